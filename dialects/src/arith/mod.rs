@@ -1,0 +1,38 @@
+//! The `arith` dialect: integer and floating-point arithmetic, on scalars and lane by lane.
+
+mod attrs;
+mod ops;
+mod syntax;
+mod verify;
+
+pub use attrs::*;
+pub use ops::*;
+use ropt_ir::DenseElements;
+use ropt_ir::prelude::*;
+
+/// The dialect.
+pub static DIALECT: DialectDef = DialectDef {
+    ops: &[OPS],
+    enums: &[Overflow::DEF, FastMath::DEF],
+    materialize_constant: Some(materialize_constant),
+    ..DialectDef::named("arith")
+};
+
+/// Makes an `arith.constant`, if the attribute is a number or elements of that type.
+pub fn materialize_constant(ir: &mut Ir, value: Attr, ty: Type) -> Option<Value> {
+    let lane = ty.lane(ir.cx());
+    let fits = value.ty(ir.cx()) == Some(ty) && (lane.is_int_or_index() || lane.is_float());
+    fits.then(|| Constant::build(ir, value))
+}
+
+/// Makes a constant of type `ty` that has `scalar` in every lane.
+pub fn splat(ir: &mut Ir, ty: Type, scalar: Attr) -> Value {
+    let value =
+        if ty.is_scalar() { scalar } else { DenseElements::from_scalars(ir.cx(), ty, [scalar]) };
+    Constant::build(ir, value)
+}
+
+/// Makes a constant of an integer type, of `index`, or of a vector of those.
+pub fn integer(ir: &mut Ir, ty: Type, value: i64) -> Value {
+    splat(ir, ty, Attr::int(ir.cx(), ty.lane(ir.cx()), value))
+}

@@ -1,0 +1,182 @@
+//! The ops of `arith`.
+
+use ropt_ir::prelude::*;
+
+use super::{FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, syntax, verify};
+
+ops! {
+    dialect "arith";
+
+    /// A number, or a vector or tensor of numbers.
+    op Constant = "constant" (#value: TypedAttr) -> (result: type_of(value)) {
+        traits: [PURE, CONSTANT],
+        format: "attr-dict $value",
+        names: syntax::name_constant,
+        verify: verify::constant,
+    }
+
+    /// Gives `true_value` where `condition` holds, and `false_value` elsewhere.
+    op Select = "select" <T> (condition: BOOL_LIKE, true_value: T, false_value: T) -> (result: T) {
+        traits: [PURE, ELEMENTWISE],
+        parse: syntax::parse_select,
+        print: syntax::print_select,
+    }
+
+    /// Compares two integers.
+    op CmpI = "cmpi" <T: INTEGER_LIKE> (#predicate: IntPredicate, lhs: T, rhs: T) -> (result: MASK_OF(T)) {
+        traits: [PURE, ELEMENTWISE],
+        format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
+    }
+
+    /// Compares two floats.
+    op CmpF = "cmpf" <T: FLOAT_LIKE> (
+        #predicate: FloatPredicate, lhs: T, rhs: T, #fastmath: FastMath = FastMath::NONE
+    ) -> (result: MASK_OF(T)) {
+        traits: [PURE, ELEMENTWISE],
+        format: "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
+    }
+
+    template IntBinary <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (result: T) {
+        traits: [NO_EFFECTS, ELEMENTWISE],
+        format: "$lhs `,` $rhs attr-dict `:` type($result)",
+    }
+    /// Bitwise and.
+    op AndI = "andi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// Bitwise or.
+    op OrI = "ori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// Bitwise exclusive or.
+    op XOrI = "xori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// The greater of two signed integers.
+    op MaxSI = "maxsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// The greater of two unsigned integers.
+    op MaxUI = "maxui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// The lesser of two signed integers.
+    op MinSI = "minsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// The lesser of two unsigned integers.
+    op MinUI = "minui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE] }
+    /// The remainder of signed division, with the sign of `lhs`.
+    op RemSI = "remsi": IntBinary;
+    /// The remainder of unsigned division.
+    op RemUI = "remui": IntBinary;
+    /// Signed division that rounds up.
+    op CeilDivSI = "ceildivsi": IntBinary;
+    /// Unsigned division that rounds up.
+    op CeilDivUI = "ceildivui": IntBinary;
+    /// Signed division that rounds down.
+    op FloorDivSI = "floordivsi": IntBinary;
+
+    template Wrapping: IntBinary (#overflowFlags: Overflow = Overflow::NONE) {
+        traits: [SPECULATABLE],
+        format: "$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)",
+    }
+    /// Integer addition.
+    op AddI = "addi": Wrapping { traits: [COMMUTATIVE] }
+    /// Integer subtraction.
+    op SubI = "subi": Wrapping;
+    /// Integer multiplication.
+    op MulI = "muli": Wrapping { traits: [COMMUTATIVE] }
+    /// Shifts left. A count of the width or more gives poison.
+    op ShLI = "shli": Wrapping;
+
+    template Exact: IntBinary (#isExact: Flag) {
+        format: "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)",
+    }
+    /// Signed division that rounds toward zero. Dividing by zero, or overflowing, is undefined.
+    op DivSI = "divsi": Exact;
+    /// Unsigned division. Dividing by zero is undefined.
+    op DivUI = "divui": Exact;
+    /// Shifts right, copying the sign. A count of the width or more gives poison.
+    op ShRSI = "shrsi": Exact { traits: [SPECULATABLE] }
+    /// Shifts right, filling with zeros. A count of the width or more gives poison.
+    op ShRUI = "shrui": Exact { traits: [SPECULATABLE] }
+
+    /// Unsigned addition, and whether it carried.
+    op AddUIExtended = "addui_extended" <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (sum: T, overflow: MASK_OF(T)) {
+        traits: [PURE, COMMUTATIVE, ELEMENTWISE],
+        format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
+        names: syntax::name_as_declared,
+    }
+
+    template WideProduct <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (low: T, high: T) {
+        traits: [PURE, COMMUTATIVE, ELEMENTWISE],
+        format: "$lhs `,` $rhs attr-dict `:` type($lhs)",
+        names: syntax::name_as_declared,
+    }
+    /// Both halves of a signed product.
+    op MulSIExtended = "mulsi_extended": WideProduct;
+    /// Both halves of an unsigned product.
+    op MulUIExtended = "mului_extended": WideProduct;
+
+    template FloatBinary <T: FLOAT_LIKE> (lhs: T, rhs: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
+        traits: [PURE, ELEMENTWISE],
+        format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    }
+    /// Floating-point addition.
+    op AddF = "addf": FloatBinary { traits: [COMMUTATIVE] }
+    /// Floating-point subtraction.
+    op SubF = "subf": FloatBinary;
+    /// Floating-point multiplication.
+    op MulF = "mulf": FloatBinary { traits: [COMMUTATIVE] }
+    /// Floating-point division.
+    op DivF = "divf": FloatBinary;
+    /// The remainder of floating-point division, as C's `fmod`.
+    op RemF = "remf": FloatBinary;
+    /// The greater float, or NaN if either is. +0 is above -0.
+    op MaximumF = "maximumf": FloatBinary { traits: [COMMUTATIVE] }
+    /// The lesser float, or NaN if either is. -0 is below +0.
+    op MinimumF = "minimumf": FloatBinary { traits: [COMMUTATIVE] }
+    /// The greater float, or the other if one is NaN.
+    op MaxNumF = "maxnumf": FloatBinary { traits: [COMMUTATIVE] }
+    /// The lesser float, or the other if one is NaN.
+    op MinNumF = "minnumf": FloatBinary { traits: [COMMUTATIVE] }
+
+    /// Flips the sign of a float.
+    op NegF = "negf" <T: FLOAT_LIKE> (operand: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
+        traits: [PURE, ELEMENTWISE],
+        format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    }
+
+    template Cast <A, B> (input: A) -> (result: B) {
+        traits: [PURE, ELEMENTWISE],
+        format: "$input attr-dict `:` type($input) `to` type($result)",
+    }
+    template Widening: Cast <A: FIXED_INTEGER_LIKE, B: FIXED_INTEGER_LIKE> { verify: verify::widens }
+    template ToFloat: Cast <A: FIXED_INTEGER_LIKE, B: FLOAT_LIKE>;
+    template FromFloat: Cast <A: FLOAT_LIKE, B: FIXED_INTEGER_LIKE>;
+    /// Widens an integer, copying its sign.
+    op ExtSI = "extsi": Widening;
+    /// Widens an integer with zeros.
+    op ExtUI = "extui": Widening;
+    /// The float nearest to a signed integer.
+    op SIToFP = "sitofp": ToFloat;
+    /// The float nearest to an unsigned integer.
+    op UIToFP = "uitofp": ToFloat;
+    /// Rounds a float toward zero, to a signed integer. One that does not fit gives poison.
+    op FPToSI = "fptosi": FromFloat;
+    /// Rounds a float toward zero, to an unsigned integer. One that does not fit gives poison.
+    op FPToUI = "fptoui": FromFloat;
+    /// Converts to or from `index`, copying the sign when it widens.
+    op IndexCast = "index_cast": Cast { verify: verify::index_cast }
+    /// Converts to or from `index`, with zeros when it widens.
+    op IndexCastUI = "index_castui": Cast { verify: verify::index_cast }
+    /// The same bits as another type of the same width.
+    op Bitcast = "bitcast": Cast { verify: verify::bitcast }
+
+    /// Keeps the low bits of an integer.
+    op TruncI = "trunci": Cast <A: FIXED_INTEGER_LIKE, B: FIXED_INTEGER_LIKE> (#overflowFlags: Overflow = Overflow::NONE) {
+        format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($result)",
+        verify: verify::narrows,
+    }
+
+    /// Widens a float, exactly.
+    op ExtF = "extf": Cast <A: FLOAT_LIKE, B: FLOAT_LIKE> (#fastmath: FastMath?) {
+        format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)",
+        verify: verify::widens,
+    }
+
+    /// Rounds a float to a narrower type.
+    op TruncF = "truncf": Cast <A: FLOAT_LIKE, B: FLOAT_LIKE> (#roundingmode: Rounding?, #fastmath: FastMath?) {
+        format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)",
+        verify: verify::narrows,
+    }
+}

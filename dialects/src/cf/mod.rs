@@ -1,0 +1,52 @@
+//! The `cf` dialect: branches between blocks.
+
+mod switch;
+
+use ropt_ir::prelude::*;
+pub use switch::Case;
+
+/// The dialect.
+pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("cf") };
+
+ops! {
+    dialect "cf";
+
+    /// Goes to a block.
+    op Br = "br" (^dest(dest_operands), dest_operands: [ANY]) {
+        traits: [PURE, TERMINATOR],
+        format: "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict",
+    }
+
+    /// Goes to one of two blocks.
+    op CondBr = "cond_br" (
+        condition: i1,
+        ^true_dest(true_operands), true_operands: [ANY],
+        ^false_dest(false_operands), false_operands: [ANY],
+        #branch_weights: I32Array?,
+    ) {
+        traits: [PURE, TERMINATOR],
+        format: "$condition (`weights` `(` $branch_weights^ `)`)? `,`
+            $true_dest (`(` $true_operands^ `:` type($true_operands) `)`)? `,`
+            $false_dest (`(` $false_operands^ `:` type($false_operands) `)`)? attr-dict",
+    }
+
+    /// Goes to the block of the first case that equals `flag`, or else to the default one.
+    op Switch = "switch" (
+        flag: switch::ANY_INTEGER,
+        ^default_dest(default_operands), default_operands: [ANY],
+        ^[case_dests](case_operands / case_operand_segments), case_operands: [ANY],
+        #case_operand_segments: I32Array,
+        #case_values: AnyAttr?,
+    ) {
+        traits: [PURE, TERMINATOR],
+        parse: switch::parse,
+        print: switch::print,
+        verify: switch::verify,
+    }
+
+    /// Prints a message and aborts the program, unless `condition` holds.
+    op Assert = "assert" (condition: i1, #msg: StringAttr) {
+        effects: [Write],
+        format: "$condition `,` $msg attr-dict",
+    }
+}

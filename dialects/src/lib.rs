@@ -1,0 +1,16 @@
+//! MLIR's core dialects, and the dialects that ropt lowers them to.
+
+pub mod arith;
+pub mod cf;
+pub mod func;
+pub mod mem;
+
+use ropt_ir::def::DialectDef;
+
+/// Every dialect of this crate.
+pub static ALL: &[&DialectDef] = &[
+    &arith::DIALECT, //
+    &cf::DIALECT,
+    &func::DIALECT,
+    &mem::DIALECT,
+];

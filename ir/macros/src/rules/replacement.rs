@@ -1,0 +1,137 @@
+//! Generating the code that builds a rule's right side.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Error, Result};
+
+use super::syntax::{Argument, Path, Term};
+use super::{Scope, local};
+
+pub(super) fn expand(
+    scope: &Scope,
+    right: &Term,
+    bindings: &[(Ident, Term)],
+) -> Result<TokenStream> {
+    let Scope { library, ir, root, .. } = scope;
+    let root_type = local("root_type");
+    let builder = Builder { scope, root_type: quote!(#root_type) };
+    let mut code = quote!(let #root_type = #library::rewrite::terms::result_type(#ir, #root););
+    for (name, term) in bindings {
+        let value = builder.term(term)?;
+        code.extend(quote!(let #name = #value;));
+    }
+    code.extend(match right {
+        Term::Call(op, arguments) if op.is_capitalized() => {
+            let in_place = |new| quote!(#library::rewrite::terms::rewrite_root(#ir, #root, &#new));
+            builder.op(op, arguments, &builder.root_type, in_place)?
+        }
+        _ => {
+            let terms =
+                if let Term::Tuple(_, terms) = right { terms } else { std::slice::from_ref(right) };
+            let values = terms.iter().enumerate().map(|(index, term)| {
+                builder.argument(term, &quote!(#ir.ty(#ir.results(#root)[#index])))
+            });
+            let (values, all) = (values.collect::<Result<Vec<_>>>()?, local("values"));
+            quote!({ let #all: &[#library::Value] = &[#(#values),*]; #ir.replace(#root, #all) })
+        }
+    });
+    Ok(quote!(#code; Ok(())))
+}
+
+struct Builder<'a> {
+    scope: &'a Scope<'a>,
+    root_type: TokenStream,
+}
+
+impl Builder<'_> {
+    /// A term, converted to what its place needs. An integer becomes a constant of type `ty`.
+    fn argument(&self, term: &Term, ty: &TokenStream) -> Result<TokenStream> {
+        let Scope { library, ir, root, .. } = self.scope;
+        let (value, given, wanted) = (self.term(term)?, local("given"), local("wanted"));
+        let convert =
+            quote!(#library::rewrite::terms::FromTerm::from_term(#given, #ir, #root, #wanted)?);
+        Ok(quote!({ let (#given, #wanted) = (#value, #ty); #convert }))
+    }
+
+    /// Code that describes an op, has `place` make it, and gives its handle.
+    fn op(
+        &self,
+        op: &Path,
+        arguments: &[Argument],
+        ty: &TokenStream,
+        place: impl FnOnce(Ident) -> TokenStream,
+    ) -> Result<TokenStream> {
+        let Scope { library, ir, .. } = self.scope;
+        let (mut lets, mut positional, mut setters) = (Vec::new(), Vec::new(), Vec::new());
+        let (new, made) = (local("new"), local("made"));
+        for (index, Argument { name, term }) in arguments.iter().enumerate() {
+            let variable = local(format!("argument_{index}"));
+            let value = if name.is_some() { self.term(term)? } else { self.argument(term, ty)? };
+            lets.push(quote!(let #variable = #value;));
+            match name {
+                None => positional.push(variable),
+                Some(name) => {
+                    let setter = format_ident!("set_{}", name.unraw(), span = name.span());
+                    setters.push(quote!(<#op as #library::def::OpView>::assume(#made).#setter(#ir, #variable);));
+                }
+            }
+        }
+        let describe = quote_spanned!(op.last().span()=> #op::describe(#ir.cx(), #(#positional),*));
+        let place = place(new.clone());
+        Ok(quote!({ #(#lets)* let mut #new = #describe; let #made = #place; #(#setters)* #made }))
+    }
+
+    fn nested_op(
+        &self,
+        op: &Path,
+        arguments: &[Argument],
+        ty: Option<&Term>,
+    ) -> Result<TokenStream> {
+        let Scope { library, ir, .. } = self.scope;
+        let is_given = ty.is_some();
+        let ty = ty.map_or(Ok(self.root_type.clone()), |ty| self.term(ty))?;
+        let (result_type, made) = (local("result_type"), local("made"));
+        let create =
+            |new| quote!(#library::rewrite::terms::create(#ir, &mut #new, #result_type, #is_given));
+        let op = self.op(op, arguments, &quote!(#result_type), create)?;
+        Ok(quote!({ let #result_type = #ty; let #made = #op; #ir.result(#made) }))
+    }
+
+    fn term(&self, term: &Term) -> Result<TokenStream> {
+        let Scope { library, ir, root, .. } = self.scope;
+        Ok(match term {
+            Term::Variable(name) => quote!(#name),
+            Term::Integer(value) => quote!(#value),
+            Term::Type(name) => quote!(#library::Type::#name),
+            Term::Constant(path) => quote!(#path),
+            Term::Rust(code) => code.clone(),
+            Term::Call(op, arguments) if op.is_capitalized() => {
+                self.nested_op(op, arguments, None)?
+            }
+            Term::Call(helper, arguments) => {
+                let values =
+                    arguments.iter().map(|it| self.term(&it.term)).collect::<Result<Vec<_>>>()?;
+                let names: Vec<_> =
+                    (0..values.len()).map(|index| local(format!("argument_{index}"))).collect();
+                quote!({ #(let #names = #values;)* #helper(#ir, #(#names),*) })
+            }
+            Term::Typed(inner, ty) => match &**inner {
+                Term::Call(op, arguments) if op.is_capitalized() => {
+                    self.nested_op(op, arguments, Some(ty))?
+                }
+                _ => {
+                    let (constant, value) =
+                        (self.argument(inner, &self.term(ty)?)?, local("value"));
+                    quote!({ let #value: #library::Value = #constant; #value })
+                }
+            },
+            Term::Tuple(span, _) => {
+                return Err(Error::new(*span, "a tuple is the whole right side"));
+            }
+            Term::Anything | Term::Named(..) => {
+                return Err(Error::new(root.span(), format!("`{term}` belongs on the left side")));
+            }
+        })
+    }
+}

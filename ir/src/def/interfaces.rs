@@ -1,0 +1,40 @@
+//! The interfaces of functions and calls. An interface is any type: an op lists a value of it under
+//! `implements`, and generic code asks for it with [`OpDef::interface`](super::OpDef::interface).
+
+use super::{AttrSlot, OperandSlot};
+use crate::{Attr, FunctionType, Ident, Ir, Op, Value};
+
+/// A symbol with a signature, whose one region is its body or, in a declaration, empty.
+pub struct FunctionLike {
+    /// The function type.
+    pub signature: AttrSlot,
+    /// The array with a dictionary for each argument.
+    pub arg_attrs: AttrSlot,
+    /// The array with a dictionary for each result.
+    pub result_attrs: AttrSlot,
+}
+
+impl FunctionLike {
+    /// The function's type.
+    pub fn signature<'c>(&self, ir: &Ir<'c>, op: Op) -> &'c FunctionType {
+        let ty = ir.attr(op, self.signature).and_then(Attr::as_type);
+        ty.and_then(|ty| ty.as_function(ir.cx())).expect("a verified function has a signature")
+    }
+}
+
+/// What a call calls.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Callee {
+    /// A function, by name.
+    Symbol(Ident),
+    /// A value of function type.
+    Value(Value),
+}
+
+/// An op that calls a function and has its results.
+pub struct CallLike {
+    /// What it calls.
+    pub callee: fn(&Ir, Op) -> Callee,
+    /// What it passes.
+    pub arguments: OperandSlot,
+}

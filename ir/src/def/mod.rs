@@ -1,0 +1,23 @@
+//! Declarations of dialects, ops, types and attributes: static data that one shared engine reads.
+
+mod attr_type;
+pub mod attr_types;
+pub mod constraints;
+mod dialect;
+mod enums;
+mod format;
+mod interfaces;
+mod op;
+mod traits;
+mod typing;
+
+pub use attr_type::{AttrCodec, AttrType};
+pub use dialect::{DialectDef, MaterializeConstant, ParametricDef};
+pub use enums::{EnumDef, EnumStorage};
+pub use format::{Directive, Format, Slot};
+pub use interfaces::{CallLike, Callee, FunctionLike};
+pub(crate) use op::even_group;
+pub use op::*;
+pub use traits::{Effect, EffectKind, Traits};
+pub(crate) use typing::infer_types;
+pub use typing::{TypeClass, TypeConstraint, TypeFunction, TypeSource};

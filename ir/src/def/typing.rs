@@ -1,0 +1,78 @@
+//! What an op's declaration says about the types of its operands and results.
+
+use super::OpDef;
+use crate::{Attr, AttrSlot, Context, Type};
+
+/// A set of types.
+pub struct TypeConstraint {
+    /// Completes "must be ...": "a vector".
+    pub description: &'static str,
+    /// Whether a type is in the set.
+    pub test: fn(&Context, Type) -> bool,
+}
+
+/// A type that follows from another, such as a memref's element type.
+pub struct TypeFunction {
+    /// Completes "... of `memref`": "the element type".
+    pub description: &'static str,
+    /// The type, unless the argument is of the wrong kind.
+    pub apply: fn(&Context, Type) -> Option<Type>,
+}
+
+/// Where the type of a [`TypeClass`] comes from.
+#[derive(Clone, Copy)]
+pub enum TypeSource {
+    /// It is any one type.
+    Free,
+    /// Each value of the one group in this class has a type of its own.
+    Each,
+    /// It is always this.
+    Exact(Type),
+    /// It follows from the type of another class.
+    Derived(&'static TypeFunction, u8),
+    /// It is the type of an attribute.
+    Attr(AttrSlot),
+}
+
+/// Operands and results that have the same type.
+pub struct TypeClass {
+    /// Where the type comes from.
+    pub source: TypeSource,
+    /// What it must be.
+    pub constraint: Option<&'static TypeConstraint>,
+}
+
+impl TypeSource {
+    /// The type that this source demands, given the types known for the other classes.
+    #[inline]
+    pub(crate) fn implied(
+        self,
+        cx: &Context,
+        attrs: &[Option<Attr>],
+        classes: &[Option<Type>],
+    ) -> Option<Type> {
+        match self {
+            TypeSource::Free | TypeSource::Each => None,
+            TypeSource::Exact(ty) => Some(ty),
+            TypeSource::Derived(function, from) => {
+                (function.apply)(cx, classes[usize::from(from)]?)
+            }
+            TypeSource::Attr(slot) => attrs[usize::from(slot.0)]?.ty(cx),
+        }
+    }
+}
+
+/// Fills in the types of the classes that follow from the others. A class comes after its source.
+#[inline]
+pub(crate) fn infer_types(
+    cx: &Context,
+    def: &OpDef,
+    attrs: &[Option<Attr>],
+    classes: &mut [Option<Type>],
+) {
+    for (index, class) in def.types.iter().enumerate() {
+        if classes[index].is_none() {
+            classes[index] = class.source.implied(cx, attrs, classes);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Cutting MLIR text into tokens, one at a time.
+
+/// What a token is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum TokenKind {
+    /// The end of the input.
+    End,
+    /// A keyword or another bare name: `func.func`, `i32`.
+    Word,
+    /// `12`, `0xff`.
+    Integer,
+    /// `1.5e3`.
+    Float,
+    /// `"text"`.
+    String,
+    /// `%name`.
+    Value,
+    /// `^name`.
+    Block,
+    /// `@name`, `@"name"`.
+    Symbol,
+    /// `#name`.
+    Hash,
+    /// `!name`.
+    Bang,
+    /// One mark, or `->`, `...`, `{-#` or `#-}`.
+    Punctuation,
+    /// What starts no token, or a string that does not end on its line.
+    Invalid,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub(super) kind: TokenKind,
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+const DIGIT: u8 = 1;
+const IN_WORD: u8 = 2;
+const IN_NAME: u8 = 4;
+const BLANK: u8 = 8;
+const HEX: u8 = 16;
+
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < 128 {
+        classes[byte] = match byte as u8 {
+            b'0'..=b'9' => DIGIT | HEX | IN_WORD | IN_NAME,
+            b'a'..=b'f' | b'A'..=b'F' => HEX | IN_WORD | IN_NAME,
+            b'g'..=b'z' | b'G'..=b'Z' | b'_' | b'$' | b'.' => IN_WORD | IN_NAME,
+            b'-' => IN_NAME,
+            b' ' | b'\t' | b'\n' | b'\r' | 0 => BLANK,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline]
+fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
+    while bytes.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0) {
+        at += 1;
+    }
+    at
+}
+
+/// The first token at or after `start`.
+#[inline]
+pub(super) fn lex(text: &str, mut start: usize) -> Token {
+    let bytes = text.as_bytes();
+    loop {
+        start = skip(bytes, start, BLANK);
+        let next = start + 1;
+        let (kind, end) = match bytes[start..] {
+            [] => (TokenKind::End, start),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Word, skip(bytes, next, IN_WORD)),
+            [b'%', ..] => name(bytes, next, TokenKind::Value),
+            [b'0'..=b'9', ..] => number(bytes, start),
+            [b'-', b'>', ..] => (TokenKind::Punctuation, start + 2),
+            [b'.', b'.', b'.', ..] | [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] => {
+                (TokenKind::Punctuation, start + 3)
+            }
+            [b'/', b'/', ..] => {
+                start = memchr::memchr2(b'\n', b'\r', &bytes[start..])
+                    .map_or(bytes.len(), |at| start + at);
+                continue;
+            }
+            [b'^', ..] => name(bytes, next, TokenKind::Block),
+            [b'#', ..] => name(bytes, next, TokenKind::Hash),
+            [b'!', ..] => name(bytes, next, TokenKind::Bang),
+            [b'"', ..] => string(bytes, next, TokenKind::String),
+            [b'@', b'"', ..] => string(bytes, next + 1, TokenKind::Symbol),
+            [b'@', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                (TokenKind::Symbol, skip(bytes, next, IN_WORD))
+            }
+            [b'('..=b'-' | b'/' | b':' | b'<'..=b'?' | b'[' | b']' | b'{'..=b'}', ..] => {
+                (TokenKind::Punctuation, next)
+            }
+            _ => (TokenKind::Invalid, text.ceil_char_boundary(next)),
+        };
+        return Token { kind, start, end };
+    }
+}
+
+#[inline]
+fn name(bytes: &[u8], start: usize, kind: TokenKind) -> (TokenKind, usize) {
+    let class = if bytes.get(start).is_some_and(u8::is_ascii_digit) { DIGIT } else { IN_NAME };
+    let end = skip(bytes, start, class);
+    (if end == start { TokenKind::Invalid } else { kind }, end)
+}
+
+fn number(bytes: &[u8], start: usize) -> (TokenKind, usize) {
+    if matches!(bytes[start..], [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit()) {
+        return (TokenKind::Integer, skip(bytes, start + 2, HEX));
+    }
+    let end = skip(bytes, start, DIGIT);
+    if bytes.get(end) != Some(&b'.') {
+        return (TokenKind::Integer, end);
+    }
+    let end = skip(bytes, end + 1, DIGIT);
+    match bytes[end..] {
+        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
+            (TokenKind::Float, skip(bytes, end + 2, DIGIT))
+        }
+        _ => (TokenKind::Float, end),
+    }
+}
+
+fn string(bytes: &[u8], start: usize, kind: TokenKind) -> (TokenKind, usize) {
+    let mut at = start;
+    while let Some(found) =
+        bytes.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+    {
+        at += found;
+        match bytes[at] {
+            b'"' => return (kind, at + 1),
+            b'\\' => at += 2,
+            _ => break,
+        }
+    }
+    (TokenKind::Invalid, start)
+}

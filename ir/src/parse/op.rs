@@ -1,0 +1,189 @@
+//! Reading one op: its results, its name, and its custom or generic form.
+
+use smallvec::SmallVec;
+
+use super::tokens::unescape;
+use super::{Parser, TokenKind, ValueName};
+use crate::builtin::Unregistered;
+use crate::def::{OpDef, OpView};
+use crate::diagnostic::suggestion;
+use crate::{Attr, Block, Cursor, Diagnostic, Loc, NamedAttr, NewOp, Result, Type};
+
+impl Parser<'_> {
+    /// Reads an op, and adds it to the end of a block.
+    pub(super) fn op(&mut self, block: Block) -> Result {
+        let start = self.loc();
+        let mut names: SmallVec<[(ValueName, usize); 2]> = SmallVec::new();
+        if self.kind() == TokenKind::Value {
+            self.separated(|parser| parser.result_group().map(|group| names.push(group)))?;
+            self.expect("=")?;
+        }
+        let (loc, named) = (self.loc(), names.iter().map(|(_, count)| count).sum());
+        let mut new = match self.kind() {
+            TokenKind::Word => self.custom_op(named)?,
+            TokenKind::String => self.generic_op()?,
+            _ => return Err(self.expected("an op")),
+        };
+        if named != 0 && named != new.result_types.len() {
+            let message =
+                format!("the op has {} results, but {named} are named", new.result_types.len());
+            return Err(Diagnostic::error(start, message));
+        }
+        new.fill_defaults(self.cx());
+        let loc = self.trailing_location()?.unwrap_or(loc);
+        self.ir.set_cursor(Cursor::End(block));
+        self.ir.set_cursor_loc(loc);
+        let (op, mut first) = (self.ir.create(&new), 0);
+        for (name, count) in names {
+            self.define(name, SmallVec::from_slice(&self.ir.results(op)[first..first + count]))?;
+            first += count;
+        }
+        Ok(())
+    }
+
+    fn result_group(&mut self) -> Result<(ValueName, usize)> {
+        let name = self.value_name()?;
+        if !self.eat(":") {
+            return Ok((name, 1));
+        }
+        let loc = self.loc();
+        match u32::try_from(self.integer()?) {
+            Ok(count @ 1..) => Ok((name, count as usize)),
+            _ => Err(Diagnostic::error(loc, "a name stands for at least one result")),
+        }
+    }
+
+    fn custom_op(&mut self, named_results: usize) -> Result<NewOp> {
+        let (loc, name) = (self.loc(), self.advance());
+        let in_default_dialect = || {
+            let parts = [self.default_dialect.as_bytes(), b".", name.as_bytes()];
+            let full: SmallVec<[u8; 64]> = parts.into_iter().flatten().copied().collect();
+            self.cx().op_def(str::from_utf8(&full).ok()?)
+        };
+        let def = self.cx().op_def(name).or_else(in_default_dialect);
+        let def = def.ok_or_else(|| self.unknown_op(name, loc))?;
+        let mut op = self.start_op(def, loc, named_results);
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, def.default_dialect);
+        match (def.parse, def.format) {
+            (Some(parse), _) => parse(self, &mut op)?,
+            (_, Some(format)) => self.format(format, &mut op)?,
+            _ => return Err(op.error("has only the generic form: put its name in quotes")),
+        }
+        self.default_dialect = outer_dialect;
+        let mut new = NewOp::new(def);
+        self.finish_op(op, &mut new)?;
+        Ok(new)
+    }
+
+    #[cold]
+    fn unknown_op(&self, name: &str, loc: Loc) -> Diagnostic {
+        let hint = suggestion(name, self.cx().op_defs().map(|def| def.name));
+        match name.split_once('.') {
+            Some((dialect, _)) if hint.is_empty() && self.cx().dialect(dialect).is_none() => {
+                let message =
+                    format!("`{name}` is of the dialect `{dialect}`, which this tool lacks");
+                let advice = "lower it to the core dialects first, or write it in generic form and pass \
+                    --allow-unregistered-dialect";
+                Diagnostic::error(loc, message).note(Loc::UNKNOWN, advice)
+            }
+            _ => Diagnostic::error(loc, format!("there is no op `{name}`{hint}")),
+        }
+    }
+
+    fn generic_name(&mut self) -> Result<NewOp> {
+        let (cx, loc) = (self.cx(), self.loc());
+        let bytes = unescape(self.advance(), loc)?;
+        let name = String::from_utf8_lossy(&bytes);
+        if let Some(def) = cx.op_def(&name) {
+            return Ok(NewOp::new(def));
+        }
+        let is_of_known_dialect =
+            name.split_once('.').is_some_and(|(it, _)| cx.dialect(it).is_some());
+        if !cx.allow_unregistered || is_of_known_dialect || name.is_empty() || name.contains('\0') {
+            return Err(self.unknown_op(&name, loc));
+        }
+        let mut new = NewOp::new(Unregistered::DEF);
+        new.set_attr(Unregistered::NAME, Attr::string(cx.ident(&*bytes)));
+        Ok(new)
+    }
+
+    fn generic_op(&mut self) -> Result<NewOp> {
+        let (cx, loc) = (self.cx(), self.loc());
+        let mut new = self.generic_name()?;
+        let mut operands: SmallVec<[ValueName; 4]> = SmallVec::new();
+        self.list("(", ")", |parser| parser.operand_name().map(|name| operands.push(name)))?;
+        if self.eat("[") {
+            self.separated(|parser| parser.successor().map(|block| new.successors.push(block)))?;
+            self.expect("]")?;
+        }
+        let mut properties = None;
+        if self.eat("<") {
+            properties = Some(self.attribute()?);
+            self.expect(">")?;
+        }
+        if self.eat("(") {
+            self.separated(|parser| parser.region(&[]).map(|region| new.regions.push(region)))?;
+            self.expect(")")?;
+        }
+        let mut extra = if self.at("{") { self.dictionary_entries()? } else { Vec::new() };
+        self.expect(":")?;
+        let type_loc = self.loc();
+        let signature = self.ty()?.as_function(cx).filter(|it| it.inputs.len() == operands.len());
+        let Some(signature) = signature else {
+            let message = format!("this must be a function type with {} inputs", operands.len());
+            return Err(Diagnostic::error(type_loc, message));
+        };
+        for (name, &ty) in operands.into_iter().zip(&signature.inputs) {
+            new.operands.push(self.resolve(name, ty)?);
+        }
+        new.result_types.clone_from(&signature.results);
+        if new.def == Unregistered::DEF {
+            new.attrs[usize::from(Unregistered::PROPERTIES.0)] = properties;
+        } else {
+            self.take_declared_attrs(&mut new, properties, &mut extra).map_err(|problem| {
+                Diagnostic::error(loc, format!("`{}` {problem}", new.def.name))
+            })?;
+        }
+        new.extra_attrs = (!extra.is_empty()).then(|| Attr::dictionary(cx, extra));
+        Ok(new)
+    }
+
+    /// Moves the declared attributes of a generic op to their slots, from either of its dictionaries.
+    fn take_declared_attrs(
+        &self,
+        new: &mut NewOp,
+        properties: Option<Attr>,
+        extra: &mut Vec<NamedAttr>,
+    ) -> Result<(), String> {
+        let (cx, def): (_, &OpDef) = (self.cx(), new.def);
+        let required = def.regions.iter().filter(|it| it.arity == crate::def::Arity::One).count();
+        if new.regions.len() < required {
+            return Err(format!("needs {required} regions, not {}", new.regions.len()));
+        }
+        let properties = properties.map_or(Some(&[][..]), |it| it.as_dictionary(cx));
+        let properties = properties.ok_or("needs a dictionary between `<` and `>`")?;
+        let mut take =
+            |&(name, value): &NamedAttr| match (def.attr_slot(name.bytes(cx)), name.bytes(cx)) {
+                (Some(slot), _) => {
+                    new.set_attr(slot, value);
+                    true
+                }
+                (_, b"operandSegmentSizes" | b"operand_segment_sizes") if def.segmented => {
+                    let sizes = value
+                        .as_dense_array(cx, Type::I32)
+                        .filter(|it| it.len() == def.operands.len());
+                    for (slot, &size) in
+                        new.attrs[def.attrs.len()..].iter_mut().zip(sizes.unwrap_or(&[]))
+                    {
+                        *slot = Some(Attr::small_i64(size as i32));
+                    }
+                    true
+                }
+                _ => false,
+            };
+        extra.retain(|entry| !take(entry));
+        // MLIR ignores a property that an op does not declare.
+        properties.iter().for_each(|entry| _ = take(entry));
+        Ok(())
+    }
+}

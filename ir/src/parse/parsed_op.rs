@@ -1,0 +1,218 @@
+//! The parts of an op in custom syntax, collected in any order and then put together.
+
+use smallvec::SmallVec;
+
+use super::{Parser, ValueName};
+use crate::def::{Arity, OpDef, Slot, ValueDef, infer_types};
+use crate::{
+    Attr, AttrSlot, Block, Diagnostic, Loc, NamedAttr, NewOp, OperandSlot, Region, RegionSlot,
+    Result, ResultSlot, Type,
+};
+
+/// What has been read of an op. Types that follow from its declaration need not be given.
+pub struct ParsedOp {
+    /// Which op it is.
+    pub def: &'static OpDef,
+    /// Where its name stands.
+    pub loc: Loc,
+    /// How many results the text names before the `=`.
+    pub named_results: usize,
+    operands: Vec<(OperandSlot, ValueName)>,
+    /// The types that were given for operands and results.
+    types: Vec<(Slot, Type)>,
+    attrs: Vec<Option<Attr>>,
+    /// Attributes that it does not declare.
+    pub extra_attrs: Vec<NamedAttr>,
+    /// Its successors, in the order of their declaration.
+    pub successors: Vec<Block>,
+    regions: Vec<(RegionSlot, Region)>,
+}
+
+impl ParsedOp {
+    /// Adds an operand to a group.
+    #[inline]
+    pub fn add_operand(&mut self, slot: OperandSlot, name: ValueName) {
+        self.operands.push((slot, name));
+    }
+
+    /// The operands that a group has so far.
+    pub fn operands(&self, slot: OperandSlot) -> impl Iterator<Item = ValueName> {
+        self.operands.iter().filter(move |(own, _)| *own == slot).map(|&(_, name)| name)
+    }
+
+    /// Gives the type of the next operand of a group.
+    pub fn add_operand_type(&mut self, slot: OperandSlot, ty: Type) {
+        self.add_type(Slot::Operand(slot.0), ty);
+    }
+
+    /// Gives the type of the next result of a group.
+    pub fn add_result_type(&mut self, slot: ResultSlot, ty: Type) {
+        self.add_type(Slot::Result(slot.0), ty);
+    }
+
+    /// Gives the type of the next operand or result of a group.
+    #[inline]
+    pub fn add_type(&mut self, slot: Slot, ty: Type) {
+        self.types.push((slot, ty));
+    }
+
+    /// The types that were given for a group.
+    #[inline]
+    pub fn types(&self, slot: Slot) -> impl Iterator<Item = Type> {
+        self.types.iter().filter(move |(own, _)| *own == slot).map(|&(_, ty)| ty)
+    }
+
+    /// Sets a declared attribute.
+    pub fn set_attr(&mut self, slot: AttrSlot, value: Attr) {
+        self.attrs[usize::from(slot.0)] = Some(value);
+    }
+
+    /// A declared attribute, if it has been read.
+    pub fn attr(&self, slot: AttrSlot) -> Option<Attr> {
+        self.attrs[usize::from(slot.0)]
+    }
+
+    /// Adds a region to a group.
+    pub fn add_region(&mut self, slot: RegionSlot, region: Region) {
+        self.regions.push((slot, region));
+    }
+
+    /// An error at the op. `message` continues the op's name.
+    #[cold]
+    pub fn error(&self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(self.loc, format!("`{}` {message}", self.def.name))
+    }
+
+    fn declared(&self, slot: Slot) -> Option<&'static ValueDef> {
+        match slot {
+            Slot::Operand(index) => self.def.operands.get(usize::from(index)),
+            Slot::Result(index) => self.def.results.get(usize::from(index)),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn untyped(&self, value: &ValueDef) -> Diagnostic {
+        self.error(format!("has types from which that of `{}` does not follow", value.name))
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn start_op(
+        &mut self,
+        def: &'static OpDef,
+        loc: Loc,
+        named_results: usize,
+    ) -> ParsedOp {
+        let mut op = self.spare_ops.pop().unwrap_or_else(|| ParsedOp {
+            def,
+            loc,
+            named_results,
+            operands: Vec::new(),
+            types: Vec::new(),
+            attrs: Vec::new(),
+            extra_attrs: Vec::new(),
+            successors: Vec::new(),
+            regions: Vec::new(),
+        });
+        (op.def, op.loc, op.named_results) = (def, loc, named_results);
+        op.attrs.resize(def.attrs.len(), None);
+        op
+    }
+
+    pub(super) fn finish_op(&mut self, mut op: ParsedOp, new: &mut NewOp) -> Result {
+        let (cx, def) = (self.cx(), op.def);
+        new.attrs[..def.attrs.len()].copy_from_slice(&op.attrs);
+        new.fill_defaults(cx);
+        let mut classes: SmallVec<[Option<Type>; 8]> = SmallVec::from_elem(None, def.types.len());
+        for &(slot, ty) in &op.types {
+            if let Some(value) = op.declared(slot) {
+                classes[usize::from(value.class)].get_or_insert(ty);
+            }
+        }
+        infer_types(cx, def, &new.attrs, &mut classes);
+
+        for (index, operand) in (0..).zip(def.operands) {
+            let (slot, start) = (OperandSlot(index), new.operands.len());
+            let mut given = op.types(Slot::Operand(index)).peekable();
+            let implied = classes[usize::from(operand.class)].filter(|_| given.peek().is_none());
+            let miscount =
+                || op.error(format!("needs as many types as values for `{}`", operand.name));
+            for name in op.operands(slot) {
+                let untyped =
+                    || if operand.arity == Arity::One { op.untyped(operand) } else { miscount() };
+                let ty = given.next().or(implied).ok_or_else(untyped)?;
+                new.operands.push(self.resolve(name, ty)?);
+            }
+            if given.next().is_some() {
+                return Err(miscount());
+            }
+            if def.segmented {
+                let size = Attr::small_i64((new.operands.len() - start) as i32);
+                new.attrs[def.attrs.len() + usize::from(index)] = Some(size);
+            }
+        }
+        for (index, result) in (0..).zip(def.results) {
+            let start = new.result_types.len();
+            new.result_types.extend(op.types(Slot::Result(index)));
+            if new.result_types.len() == start && result.arity == Arity::One {
+                new.result_types
+                    .push(classes[usize::from(result.class)].ok_or_else(|| op.untyped(result))?);
+            }
+        }
+        if !op.extra_attrs.is_empty() {
+            new.extra_attrs = Some(Attr::dictionary(cx, op.extra_attrs.drain(..)));
+        }
+        new.successors.extend(op.successors.drain(..));
+        op.regions.sort_by_key(|(slot, _)| slot.0);
+        new.regions.extend(op.regions.drain(..).map(|(_, region)| region));
+        op.operands.clear();
+        op.types.clear();
+        op.attrs.clear();
+        self.spare_ops.push(op);
+        Ok(())
+    }
+
+    /// Reads one operand into a group.
+    #[inline]
+    pub fn operand(&mut self, op: &mut ParsedOp, slot: OperandSlot) -> Result {
+        self.operand_name().map(|name| op.add_operand(slot, name))
+    }
+
+    /// Reads any number of operands, with commas between them, into a group.
+    pub fn operands(&mut self, op: &mut ParsedOp, slot: OperandSlot) -> Result {
+        if self.at_operand() { self.separated(|parser| parser.operand(op, slot)) } else { Ok(()) }
+    }
+
+    /// Reads `{name = value}` if it is next. Declared attributes go to their slots.
+    #[inline]
+    pub fn attr_dict(&mut self, op: &mut ParsedOp) -> Result {
+        if !self.at("{") {
+            return Ok(());
+        }
+        for (name, value) in self.dictionary_entries()? {
+            let text = name.bytes(self.cx());
+            let is_repeat = match op.def.attr_slot(text) {
+                Some(slot) => op.attrs[usize::from(slot.0)].replace(value).is_some(),
+                None if op.def.segmented && text == b"operandSegmentSizes" => false,
+                None => {
+                    op.extra_attrs.push((name, value));
+                    false
+                }
+            };
+            if is_repeat {
+                return Err(op.error(format!("is given `{}` twice", name.text(self.cx()))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads `attributes {name = value}` if it is next.
+    pub fn attr_dict_with_keyword(&mut self, op: &mut ParsedOp) -> Result {
+        match self.eat("attributes") {
+            true if !self.at("{") => Err(self.expected("`{`")),
+            true => self.attr_dict(op),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Running a list of passes.
+
+use super::units::Units;
+use super::{Env, Pass, Settings};
+use crate::{Cursor, Diagnostic, Ir, Loc, Mapping, Op, Result, verify, verify_without_symbols};
+
+/// Looks at the IR around each pass.
+pub trait Observer: Send + Sync {
+    /// Whether it must see the whole module, rather than each function as a thread gets to it.
+    fn needs_whole_module(&self) -> bool {
+        true
+    }
+
+    /// Runs before a pass.
+    fn before(&self, _pass: &dyn Pass, _ir: &Ir, _root: Op) -> Result {
+        Ok(())
+    }
+
+    /// Runs after a pass.
+    fn after(&self, _pass: &dyn Pass, _ir: &Ir, _root: Op) -> Result {
+        Ok(())
+    }
+}
+
+/// Passes, and how to run them.
+///
+/// Local passes that follow each other run together, on one function at a time, in arenas of its own.
+/// The result is the same for any number of threads.
+#[derive(Default)]
+pub struct PassManager {
+    /// The passes, in order.
+    pub passes: Vec<Box<dyn Pass>>,
+    /// What the passes can read.
+    pub settings: Settings,
+    /// Whether the IR is verified after each pass.
+    pub verify_each: bool,
+    /// Whether all work stays on the calling thread.
+    pub single_threaded: bool,
+    /// Those that look at the IR around each pass.
+    pub observers: Vec<Box<dyn Observer>>,
+}
+
+impl PassManager {
+    /// Adds a pass at the end.
+    pub fn add(&mut self, pass: impl Pass + 'static) -> &mut Self {
+        self.passes.push(Box::new(pass));
+        self
+    }
+
+    /// Runs the passes on a module that verifies. Remarks and warnings are added to `reports`.
+    pub fn run(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
+        self.run_passes(&self.passes, ir, reports)
+    }
+
+    /// Runs the passes, and hands each piece of the result to `finish` as soon as it is ready, as a
+    /// small module. What `finish` gives comes back in the module's order. The IR is left half done.
+    pub fn run_and_finish<T: Send>(
+        &self,
+        ir: &mut Ir,
+        reports: &mut Vec<Diagnostic>,
+        finish: impl Fn(Ir) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let fused =
+            self.passes.iter().rev().take_while(|pass| pass.is_local() && self.can_fuse()).count();
+        let (first, last) = self.passes.split_at(self.passes.len() - fused);
+        self.run_passes(first, ir, reports)?;
+        match Units::split(ir) {
+            Some(units) => units.run(self, last, reports, finish),
+            None => {
+                self.run_passes(last, ir, reports)?;
+                Ok(vec![finish(ir.duplicate())?])
+            }
+        }
+    }
+
+    fn can_fuse(&self) -> bool {
+        !self.observers.iter().any(|observer| observer.needs_whole_module())
+    }
+
+    fn run_passes(
+        &self,
+        passes: &[Box<dyn Pass>],
+        ir: &mut Ir,
+        reports: &mut Vec<Diagnostic>,
+    ) -> Result {
+        for group in passes.chunk_by(|a, b| a.is_local() && b.is_local() && self.can_fuse()) {
+            if group[0].is_local()
+                && self.can_fuse()
+                && let Some(units) = Units::split(ir)
+            {
+                let pieces = units.run(self, group, reports, Ok)?;
+                replace_body(ir, pieces);
+                continue;
+            }
+            for pass in group {
+                self.run_alone(pass, ir, reports)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one pass over the whole module, with the observers around it.
+    fn run_alone(
+        &self,
+        pass: &Box<dyn Pass>,
+        ir: &mut Ir,
+        reports: &mut Vec<Diagnostic>,
+    ) -> Result {
+        let root = ir.root();
+        let whole = || self.observers.iter().filter(|observer| observer.needs_whole_module());
+        whole().try_for_each(|observer| observer.before(&**pass, ir, root))?;
+        if let Some(units) = pass.is_local().then(|| Units::split(ir)).flatten() {
+            let pieces = units.run(self, std::slice::from_ref(pass), reports, Ok)?;
+            replace_body(ir, pieces);
+        } else {
+            let mut env = Env::new(ir.cx(), self);
+            let outcome = self.run_in_place(&**pass, ir, &mut env);
+            reports.append(&mut env.reports);
+            outcome?;
+        }
+        whole().try_for_each(|observer| observer.after(&**pass, ir, root))
+    }
+
+    fn run_in_place(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env) -> Result {
+        loop {
+            self.run_one(pass, ir, env, ir.root())?;
+            let (symbols, mut built) =
+                (crate::SymbolTable::new(ir, ir.root())?, hashbrown::HashSet::new());
+            ir.set_cursor(Cursor::End(ir.body()));
+            for (name, build) in env.requests.drain(..) {
+                if symbols.get(name).is_none() && built.insert(name) {
+                    build(ir)?;
+                }
+            }
+            if built.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(super) fn run_one(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        let piecewise = || self.observers.iter().filter(|observer| !observer.needs_whole_module());
+        piecewise().try_for_each(|observer| observer.before(pass, ir, root))?;
+        env.scratch.clear();
+        pass.run(ir, env, root)?;
+        piecewise().try_for_each(|observer| observer.after(pass, ir, root))?;
+        if self.verify_each && root == ir.root() {
+            let is_whole = env.outer.is_none() && env.requests.is_empty();
+            let verdict =
+                if is_whole { verify(ir, root) } else { verify_without_symbols(ir, root) };
+            verdict.map_err(|it| {
+                it.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn replace_body(ir: &mut Ir, pieces: Vec<Ir>) {
+    let region = ir.regions(ir.root())[0];
+    ir.clear_region(region);
+    let body = ir.append_block(region, &[]);
+    ir.set_cursor(Cursor::End(body));
+    for piece in pieces {
+        let mut mapping = Mapping::default();
+        piece.ops(piece.body()).for_each(|op| _ = ir.import(&piece, op, &mut mapping));
+    }
+}
+
+/// Runs passes on each op of one kind that is directly in the root: `func.func(cse)` in a pipeline.
+pub struct Nested {
+    /// The name of the ops, or `any`.
+    pub anchor: String,
+    /// The passes.
+    pub passes: Vec<Box<dyn Pass>>,
+}
+
+impl Pass for Nested {
+    fn name(&self) -> &str {
+        &self.anchor
+    }
+
+    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        let is_anchor = |&op: &Op| {
+            ir.has(op, crate::def::Traits::ISOLATED)
+                && (self.anchor == "any" || ir.name(op) == self.anchor)
+        };
+        let blocks = ir.regions(root).iter().flat_map(|&region| ir.blocks(region));
+        for op in blocks.flat_map(|block| ir.ops(block)).filter(is_anchor).collect::<Vec<_>>() {
+            self.passes.iter().try_for_each(|pass| env.manager.run_one(&**pass, ir, env, op))?;
+        }
+        Ok(())
+    }
+}

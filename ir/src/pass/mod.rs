@@ -1,0 +1,27 @@
+//! Passes, what they may ask of their surroundings, and the manager that runs them in parallel.
+
+mod env;
+mod manager;
+mod units;
+
+pub use env::{Env, Settings};
+pub use manager::{Nested, Observer, PassManager};
+
+use crate::{Ir, Op, Result};
+
+/// A transformation of the ops in an op.
+pub trait Pass: Send + Sync {
+    /// Its name on the command line.
+    fn name(&self) -> &str;
+
+    /// Whether it needs only one top-level op of a module at a time. Such a pass runs in parallel, and
+    /// its `root` is then a small module that holds a copy of that op. It may replace the op and add
+    /// others. It sees the rest of the module through [`Env::symbol`], and adds to it through
+    /// [`Env::request`].
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    /// Transforms the ops in `root`.
+    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result;
+}

@@ -1,0 +1,154 @@
+//! Writing MLIR text. Each submodule adds one group of methods to [`Printer`].
+
+mod attrs;
+mod format;
+mod function;
+mod names;
+mod op;
+mod region;
+mod types;
+
+use self::names::Names;
+pub use self::names::ResultNames;
+pub use self::region::RegionStyle;
+use crate::{Attr, Context, Ident, Ir, Op, Type};
+
+/// How IR is written.
+#[derive(Clone, Default, Debug)]
+pub struct PrintOptions {
+    /// Every op takes the generic form, which also suits IR that does not verify.
+    pub generic: bool,
+}
+
+/// The text of an op and all that is in it. The custom form needs IR that verifies.
+pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
+    let mut printer = Printer::new(ir.cx(), options.clone());
+    printer.names = Names::assign(ir, op, options.generic);
+    printer.op(ir, op);
+    printer.text("\n");
+    printer.out
+}
+
+/// Collects text, for the shared engine and for ops with syntax of their own.
+pub struct Printer<'c> {
+    cx: &'c Context,
+    options: PrintOptions,
+    out: String,
+    indent: usize,
+    names: Names,
+    /// The dialect whose name ops leave out.
+    default_dialect: &'static str,
+}
+
+impl<'c> Printer<'c> {
+    fn new(cx: &'c Context, options: PrintOptions) -> Self {
+        Self {
+            cx,
+            options,
+            out: String::new(),
+            indent: 0,
+            names: Names::default(),
+            default_dialect: "builtin",
+        }
+    }
+
+    /// The context.
+    pub fn cx(&self) -> &'c Context {
+        self.cx
+    }
+
+    /// Writes keywords and punctuation.
+    #[inline]
+    pub fn text(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    /// Writes an integer.
+    #[inline]
+    pub fn integer(&mut self, value: impl itoa::Integer) {
+        self.out.push_str(itoa::Buffer::new().format(value));
+    }
+
+    /// Starts a new line, indented as the current op is.
+    pub fn newline(&mut self) {
+        self.out.push('\n');
+        self.out.extend(std::iter::repeat_n(' ', self.indent));
+    }
+
+    /// Writes items with commas between them.
+    #[inline]
+    pub fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T),
+    ) {
+        for (index, each) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            item(self, each);
+        }
+    }
+
+    /// Writes items between brackets, with commas between them.
+    #[inline]
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        items: impl IntoIterator<Item = T>,
+        item: impl FnMut(&mut Self, T),
+    ) {
+        self.text(open);
+        self.separated(items, item);
+        self.text(close);
+    }
+
+    /// Writes bytes as a string in quotes.
+    pub fn string(&mut self, bytes: &[u8]) {
+        self.out.push('"');
+        for &byte in bytes {
+            match byte {
+                b'\\' => self.text("\\\\"),
+                b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
+                _ => self.text(&format!("\\{byte:02X}")),
+            }
+        }
+        self.out.push('"');
+    }
+
+    /// Writes a name bare if it is a word, and otherwise as a string.
+    pub fn word_or_string(&mut self, name: &[u8]) {
+        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte);
+        match name {
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', rest @ ..] if rest.iter().all(in_word) => {
+                self.out.extend(name.iter().copied().map(char::from));
+            }
+            _ => self.string(name),
+        }
+    }
+
+    /// Writes `@name`.
+    pub fn symbol_name(&mut self, name: Ident) {
+        self.text("@");
+        self.word_or_string(name.bytes(self.cx));
+    }
+}
+
+impl Type {
+    /// The type's text, for a message.
+    pub fn show(self, cx: &Context) -> String {
+        let mut printer = Printer::new(cx, PrintOptions::default());
+        printer.ty(self);
+        printer.out
+    }
+}
+
+impl Attr {
+    /// The attribute's text, for a message.
+    pub fn show(self, cx: &Context) -> String {
+        let mut printer = Printer::new(cx, PrintOptions::default());
+        printer.attribute(self);
+        printer.out
+    }
+}

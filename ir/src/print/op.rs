@@ -1,0 +1,117 @@
+//! Writing one op, in custom or generic form.
+
+use smallvec::SmallVec;
+
+use super::{Printer, RegionStyle};
+use crate::builtin::Unregistered;
+use crate::{Attr, AttrSlot, Ir, Op, Shape, Type, Value};
+
+type Entries<'c> = SmallVec<[(&'c [u8], Attr); 4]>;
+
+impl<'c> Printer<'c> {
+    pub(super) fn op(&mut self, ir: &Ir, op: Op) {
+        let def = ir.def(op);
+        self.result_list(ir.results(op));
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, def.default_dialect);
+        if self.options.generic || (def.print.is_none() && def.format.is_none()) {
+            self.generic_op(ir, op);
+        } else {
+            let short =
+                def.name.strip_prefix(outer_dialect).and_then(|rest| rest.strip_prefix('.'));
+            self.text(short.filter(|short| !short.contains('.')).unwrap_or(def.name));
+            match def.print {
+                Some(print) => print(self, ir, op),
+                None => self.format(ir, op, def.format.unwrap_or(&[])),
+            }
+        }
+        self.default_dialect = outer_dialect;
+    }
+
+    fn generic_op(&mut self, ir: &Ir, op: Op) {
+        self.string(ir.name(op).as_bytes());
+        self.list("(", ")", ir.operands(op), |printer, &value| printer.value(value));
+        if !ir.successors(op).is_empty() {
+            self.list("[", "]", ir.successors(op), |printer, &block| printer.successor(block));
+        }
+        self.properties(ir, op);
+        if !ir.regions(op).is_empty() {
+            self.list(" (", ")", ir.regions(op), |printer, &it| {
+                printer.region(ir, it, RegionStyle::FULL)
+            });
+        }
+        if let Some(dictionary) = ir.extra_dictionary(op) {
+            self.text(" ");
+            self.attribute(dictionary);
+        }
+        self.text(" : ");
+        let type_of =
+            |&value: &Value| if ir.contains_value(value) { ir.ty(value) } else { Type::NONE };
+        let inputs: crate::Types = ir.operands(op).iter().map(type_of).collect();
+        self.function_type(&inputs, &ir.types(ir.results(op)));
+    }
+
+    fn properties(&mut self, ir: &Ir, op: Op) {
+        if let Some(unknown) = ir.cast::<Unregistered>(op) {
+            if let Some(properties) = unknown.properties(ir) {
+                self.list(" <", ">", [properties], Self::attribute);
+            }
+            return;
+        }
+        let (def, slots) = (ir.def(op), ir.attr_slots(op));
+        let declared = def.attrs.iter().zip(slots);
+        let mut entries: Entries =
+            declared.filter_map(|(it, value)| Some((it.name.as_bytes(), (*value)?))).collect();
+        if def.segmented {
+            let size = |size: &Option<Attr>| size.and_then(|it| it.as_int(self.cx)).unwrap_or(0);
+            let sizes: Shape = slots[def.attrs.len()..].iter().map(size).collect();
+            entries.push((b"operandSegmentSizes", Attr::dense_array(self.cx, Type::I32, &sizes)));
+        }
+        self.entries(" <{", "}>", entries);
+    }
+
+    /// Writes ` {name = value}` for the attributes that are neither `written` nor at their default.
+    pub fn attr_dict(&mut self, ir: &Ir, op: Op, written: &[AttrSlot]) {
+        self.remaining_attrs(
+            ir,
+            op,
+            false,
+            written.iter().fold(0, |mask, slot| mask | 1 << slot.0),
+        );
+    }
+
+    /// Writes ` attributes {name = value}` for the attributes that are neither `written` nor at their default.
+    pub fn attr_dict_with_keyword(&mut self, ir: &Ir, op: Op, written: &[AttrSlot]) {
+        self.remaining_attrs(ir, op, true, written.iter().fold(0, |mask, slot| mask | 1 << slot.0));
+    }
+
+    pub(super) fn remaining_attrs(&mut self, ir: &Ir, op: Op, keyword: bool, written: u32) {
+        let (cx, mut entries) = (self.cx, Entries::new());
+        for (slot, attr) in (0..).zip(ir.def(op).attrs).filter(|(slot, _)| written >> slot & 1 == 0)
+        {
+            let value = self.explicit_attr(ir, op, AttrSlot(slot));
+            entries.extend(value.map(|value| (attr.name.as_bytes(), value)));
+        }
+        entries.extend(ir.extra_attrs(op).iter().map(|&(name, value)| (name.bytes(cx), value)));
+        self.entries(if keyword { " attributes {" } else { " {" }, "}", entries);
+    }
+
+    /// A declared attribute, unless it is absent or at its default.
+    pub(super) fn explicit_attr(&self, ir: &Ir, op: Op, slot: AttrSlot) -> Option<Attr> {
+        let default = ir.def(op).attrs[usize::from(slot.0)].default;
+        ir.attr(op, slot).filter(|&value| default.is_none_or(|default| default(self.cx) != value))
+    }
+
+    fn entries(&mut self, open: &str, close: &str, mut entries: Entries<'c>) {
+        if !entries.is_empty() {
+            entries.sort_unstable_by_key(|&(name, _)| name);
+            self.list(open, close, entries, |printer, (name, value)| {
+                printer.named_attr(name, value)
+            });
+        }
+    }
+
+    /// Writes the types of values, with commas between them.
+    pub fn types_of(&mut self, ir: &Ir, values: &[Value]) {
+        self.separated(values, |printer, &value| printer.ty(ir.ty(value)));
+    }
+}

@@ -1,0 +1,83 @@
+//! Writing regions, blocks and their arguments.
+
+use smallvec::SmallVec;
+
+use super::Printer;
+use crate::{Attr, Block, Ir, Region, Value};
+
+/// What [`Printer::region`] writes of a region.
+#[derive(Clone, Copy, Debug)]
+pub struct RegionStyle {
+    /// The entry block's label, if it has arguments.
+    pub entry_args: bool,
+    /// The terminator of the entry block.
+    pub terminator: bool,
+    /// The entry block's label, if the block is empty.
+    pub empty_entry: bool,
+}
+
+impl RegionStyle {
+    /// Everything, as in the generic form.
+    pub const FULL: Self = Self { entry_args: true, terminator: true, empty_entry: true };
+
+    /// For an op whose own syntax names the entry block's arguments.
+    pub const fn body(terminator: bool) -> Self {
+        Self { entry_args: false, terminator, empty_entry: false }
+    }
+}
+
+impl Printer<'_> {
+    /// Writes `%name: type`, then a dictionary if it is given and not empty.
+    pub fn argument(&mut self, ir: &Ir, value: Value, attrs: Option<Attr>) {
+        self.value(value);
+        self.text(": ");
+        self.type_with_attrs(ir.ty(value), attrs);
+    }
+
+    /// Writes `{ ... }`.
+    pub fn region(&mut self, ir: &Ir, region: Region, style: RegionStyle) {
+        self.text("{");
+        let mut predecessors = hashbrown::HashMap::<Block, SmallVec<[Block; 2]>>::new();
+        for block in ir.blocks(region) {
+            for &successor in ir.block_successors(block) {
+                predecessors.entry(successor).or_default().push(block);
+            }
+        }
+        for (index, block) in ir.blocks(region).enumerate() {
+            let is_labelled = index > 0
+                || (style.entry_args && !ir.args(block).is_empty())
+                || (style.empty_entry && ir.first_op(block).is_none());
+            if is_labelled {
+                self.label(ir, block, index == 0, predecessors.get(&block).map_or(&[], |it| it));
+            }
+            let skipped = ir.terminator(block).filter(|_| index == 0 && !style.terminator);
+            self.indent += 2;
+            for op in ir.ops(block).filter(|&op| Some(op) != skipped) {
+                self.newline();
+                self.op(ir, op);
+            }
+            self.indent -= 2;
+        }
+        self.newline();
+        self.text("}");
+    }
+
+    fn label(&mut self, ir: &Ir, block: Block, is_entry: bool, predecessors: &[Block]) {
+        self.newline();
+        self.successor(block);
+        if !ir.args(block).is_empty() {
+            self.list("(", ")", ir.args(block), |printer, &arg| printer.argument(ir, arg, None));
+        }
+        self.text(":");
+        match predecessors.len() {
+            0 if is_entry => {}
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => self.text(&format!("  // {count} preds: ")),
+        }
+        for (index, &predecessor) in predecessors.iter().enumerate() {
+            self.text(if index > 0 { ", " } else { "" });
+            self.successor(predecessor);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Patterns, and the two drivers that apply them: greedy rewriting and dialect conversion.
+
+mod casts;
+mod conversion;
+mod greedy;
+mod pattern;
+pub mod terms;
+
+pub use casts::TypeConverter;
+pub use conversion::{Conversion, Legality, Order};
+pub use greedy::rewrite_greedily;
+pub use pattern::{Decline, Outcome, Pattern, PatternSet, Term};

@@ -1,0 +1,187 @@
+//! Creating ops, and rewriting them in place.
+
+use smallvec::SmallVec;
+
+use super::pool::List;
+use super::{Block, Ir, NONE, Op, OpData, Origin, Region, Value, ValueData};
+use crate::def::{Arity, OpDef, infer_types};
+use crate::{Attr, AttrSlot, Context, OperandSlot, Type, Types};
+
+/// All that is needed to make an op. Each op's `describe` function fills one in.
+#[derive(Clone, Debug)]
+pub struct NewOp {
+    /// Which op it is.
+    pub def: &'static OpDef,
+    /// All operands.
+    pub operands: SmallVec<[Value; 6]>,
+    /// As [`Ir::attr_slots`] gives them.
+    pub attrs: SmallVec<[Option<Attr>; 6]>,
+    /// A dictionary of attributes that the op does not declare.
+    pub extra_attrs: Option<Attr>,
+    /// The types of its results.
+    pub result_types: Types,
+    /// The blocks that it may branch to.
+    pub successors: SmallVec<[Block; 2]>,
+    /// Regions that belong to no op yet. Declared ones that are missing are made empty.
+    pub regions: SmallVec<[Region; 1]>,
+}
+
+impl NewOp {
+    /// An op without operands, attributes or results.
+    #[inline]
+    pub fn new(def: &'static OpDef) -> Self {
+        Self {
+            def,
+            operands: SmallVec::new(),
+            attrs: SmallVec::from_elem(None, def.attr_slot_count()),
+            extra_attrs: None,
+            result_types: Types::new(),
+            successors: SmallVec::new(),
+            regions: SmallVec::new(),
+        }
+    }
+
+    /// Adds the operands of a group. Groups are added in the order of their declaration.
+    #[inline]
+    pub fn push_group(&mut self, slot: OperandSlot, values: &[Value]) {
+        self.operands.extend(values.iter().copied());
+        if self.def.segmented {
+            let size = Attr::small_i64(values.len() as i32);
+            self.attrs[self.def.attrs.len() + usize::from(slot.0)] = Some(size);
+        }
+    }
+
+    /// Sets a declared attribute.
+    #[inline]
+    pub fn set_attr(&mut self, slot: AttrSlot, value: Attr) {
+        self.attrs[usize::from(slot.0)] = Some(value);
+    }
+
+    /// Gives each absent attribute that is stored with a default its default.
+    #[inline]
+    pub fn fill_defaults(&mut self, cx: &Context) {
+        for (def, slot) in self.def.attrs.iter().zip(&mut self.attrs) {
+            if slot.is_none() && !def.optional {
+                *slot = def.default.map(|default| default(cx));
+            }
+        }
+    }
+}
+
+impl Ir<'_> {
+    /// Makes an op at the cursor.
+    pub fn create(&mut self, new: &NewOp) -> Op {
+        let op = self.ops.insert(OpData {
+            def: new.def,
+            previous: None,
+            next: None,
+            run: NONE,
+            loc: self.cursor_loc,
+            operands: List::default(),
+            results: List::default(),
+            attrs: self.attrs.alloc(&new.attrs),
+            successors: List::default(),
+            regions: List::default(),
+            extra_attrs: new.extra_attrs,
+        });
+        let operands = self.replace_operands(op, List::default(), &new.operands);
+        let successors = self.replace_successors(List::default(), &new.successors);
+        let results = self.create_results(op, &new.result_types);
+        let has_regions = !(new.regions.is_empty() && new.def.regions.is_empty());
+        let regions = if has_regions { self.adopt_regions(op, new) } else { List::default() };
+        let data = &mut self.ops[op];
+        (data.operands, data.successors) = (operands, successors);
+        (data.results, data.regions) = (results, regions);
+        self.attach(op, self.cursor);
+        self.journal.created(op);
+        op
+    }
+
+    #[inline]
+    fn create_results(&mut self, op: Op, types: &[Type]) -> List {
+        let mut result = |index: usize, ty: Type| {
+            let origin = Origin::Result(op, index as u32);
+            self.values.insert(ValueData { ty, first_use: NONE, origin })
+        };
+        match *types {
+            [] => List::default(),
+            [ty] => self.results.alloc(&[result(0, ty)]),
+            _ => {
+                let all = types.iter().enumerate().map(|(index, &ty)| result(index, ty));
+                self.results.alloc(&all.collect::<super::Values>())
+            }
+        }
+    }
+
+    fn adopt_regions(&mut self, op: Op, new: &NewOp) -> List {
+        let mut regions: SmallVec<[Region; 4]> = new.regions.as_slice().into();
+        let declared = new.def.regions.iter().filter(|region| region.arity == Arity::One).count();
+        while regions.len() < declared {
+            regions.push(self.create_region());
+        }
+        for &region in &regions {
+            let owner = self.regions[region].op.replace(op);
+            assert!(owner.is_none(), "a region is given to two ops");
+        }
+        self.op_regions.alloc(&regions)
+    }
+
+    /// Sets `new`'s result types to those that its declaration implies, and tells whether it does.
+    pub fn infer_result_types(&self, new: &mut NewOp) -> bool {
+        let def = new.def;
+        let mut classes: SmallVec<[Option<Type>; 8]> = SmallVec::from_elem(None, def.types.len());
+        let single = def.operands.iter().take_while(|operand| operand.arity == Arity::One);
+        for (operand, &value) in single.zip(&new.operands) {
+            classes[usize::from(operand.class)] = Some(self.ty(value));
+        }
+        infer_types(self.cx, def, &new.attrs, &mut classes);
+        new.result_types.clear();
+        def.results.iter().all(|result| {
+            let ty = classes[usize::from(result.class)].filter(|_| result.arity == Arity::One);
+            ty.map(|ty| new.result_types.push(ty)).is_some()
+        })
+    }
+
+    /// Turns `op` into `new`, at less cost than making one op and erasing the other. Its place,
+    /// location, regions and results stay; `new`'s result types and regions are not looked at.
+    pub fn rewrite(&mut self, op: Op, new: &NewOp) {
+        let OpData { operands, successors, attrs, .. } = self.ops[op];
+        let operands = if self.operands.get(operands) == &new.operands[..] {
+            operands
+        } else {
+            self.replace_operands(op, operands, &new.operands)
+        };
+        let successors = self.replace_successors(successors, &new.successors);
+        let attrs = self.attrs.replace(attrs, &new.attrs);
+        let data = &mut self.ops[op];
+        (data.def, data.extra_attrs) = (new.def, new.extra_attrs);
+        (data.operands, data.successors, data.attrs) = (operands, successors, attrs);
+        self.journal.created(op);
+    }
+
+    /// What would make another op like this one, apart from its regions.
+    pub fn describe(&self, op: Op) -> NewOp {
+        NewOp {
+            def: self.def(op),
+            operands: SmallVec::from_slice(self.operands(op)),
+            attrs: SmallVec::from_slice(self.attr_slots(op)),
+            extra_attrs: self.extra_dictionary(op),
+            result_types: self.types(self.results(op)),
+            successors: SmallVec::from_slice(self.successors(op)),
+            regions: SmallVec::new(),
+        }
+    }
+
+    /// Makes a constant op for `value` at the cursor. The dialect named `preferred` is asked first,
+    /// then every other. `None` if none has such an op.
+    pub fn materialize_constant(
+        &mut self,
+        preferred: &str,
+        value: Attr,
+        ty: Type,
+    ) -> Option<Value> {
+        let cx = self.cx;
+        let mut dialects = cx.dialect(preferred).into_iter().chain(cx.dialects());
+        dialects.find_map(|dialect| (dialect.materialize_constant?)(self, value, ty))
+    }
+}

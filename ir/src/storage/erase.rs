@@ -1,0 +1,127 @@
+//! Erasing ops and blocks, which is refused while anything outside them still needs them.
+
+use hashbrown::HashSet;
+
+use super::{Block, Cursor, Ir, Op, Region, Value};
+use crate::{Diagnostic, Loc, Result};
+
+/// How many users an error lists.
+const USERS_SHOWN: usize = 8;
+
+impl Ir<'_> {
+    /// Erases an op and all that is in it. If a result is still used, nothing changes and the error
+    /// names the users.
+    #[inline]
+    pub fn erase(&mut self, op: Op) -> Result {
+        if !self.is_unused(op) {
+            let what = format!("`{}`", self.name(op));
+            let is_outside = |user| user != op && !self.ancestors(user).any(|it| it == op);
+            for &result in self.results(op) {
+                self.refuse_if_used(result, &what, is_outside)?;
+            }
+        }
+        self.destroy(op);
+        Ok(())
+    }
+
+    /// Puts `values` in for an op's results, and erases it.
+    ///
+    /// # Panics
+    /// If their number is not that of the results.
+    pub fn replace(&mut self, op: Op, values: &[Value]) {
+        assert_eq!(values.len(), self.results(op).len(), "each result needs one value");
+        for (index, &value) in values.iter().enumerate() {
+            self.replace_all_uses(self.results(op)[index], value);
+        }
+        self.destroy(op);
+    }
+
+    /// Erases blocks, which may use and branch to each other. If anything else does, nothing changes
+    /// and the error says what.
+    pub fn erase_blocks(&mut self, blocks: &[Block]) -> Result {
+        let doomed: HashSet<Block> = blocks.iter().copied().collect();
+        let mut edges_from_doomed = hashbrown::HashMap::<Block, usize>::new();
+        for &successor in blocks.iter().flat_map(|&block| self.block_successors(block)) {
+            *edges_from_doomed.entry(successor).or_default() += 1;
+        }
+        let survives = |user: Op| {
+            let mut around = std::iter::once(user).chain(self.ancestors(user));
+            !around.any(|op| self.block_of(op).is_some_and(|block| doomed.contains(&block)))
+        };
+        for &block in blocks {
+            self.refuse_if_branched_to(block, edges_from_doomed.get(&block).map_or(0, |&it| it))?;
+            let results = self.ops(block).flat_map(|op| self.results(op));
+            for &value in self.args(block).iter().chain(results) {
+                self.refuse_if_used(value, "a block", survives)?;
+            }
+        }
+        blocks.iter().for_each(|&block| self.destroy_block(block));
+        Ok(())
+    }
+
+    /// Erases every block of a region.
+    pub fn clear_region(&mut self, region: Region) {
+        while let Some(block) = self.last_block(region) {
+            self.destroy_block(block);
+        }
+    }
+
+    pub(super) fn refuse_if_used(
+        &self,
+        value: Value,
+        what: &str,
+        counts: impl Fn(Op) -> bool,
+    ) -> Result {
+        let mut users: Vec<Op> = self.users(value).filter(|&user| counts(user)).collect();
+        if users.is_empty() {
+            return Ok(());
+        }
+        users.reverse();
+        users.dedup();
+        let message = format!("{what} cannot be erased while its value is still used");
+        let error = Diagnostic::error(self.value_loc(value), message);
+        Err(users.iter().take(USERS_SHOWN).fold(error, |error, &user| {
+            error.note(self.loc(user), format!("`{}` uses it", self.name(user)))
+        }))
+    }
+
+    pub(super) fn refuse_if_branched_to(&self, block: Block, tolerated: usize) -> Result {
+        if self.predecessor_count(block) <= tolerated {
+            return Ok(());
+        }
+        let loc = self.first_op(block).map_or(Loc::UNKNOWN, |op| self.loc(op));
+        Err(Diagnostic::error(loc, "a block cannot be erased while a branch leads to it"))
+    }
+
+    /// Erases without a check. A use that remains is stale, and the verifier reports it.
+    pub(crate) fn destroy(&mut self, op: Op) {
+        self.detach(op);
+        let data = self.ops.remove(op);
+        self.replace_operands(op, data.operands, &[]);
+        self.replace_successors(data.successors, &[]);
+        for at in data.regions.range() {
+            let region = self.op_regions.items[at];
+            self.clear_region(region);
+            self.regions.remove(region);
+        }
+        for at in data.results.range() {
+            self.values.remove(self.results.items[at]);
+        }
+        self.results.free(data.results);
+        self.attrs.free(data.attrs);
+        self.op_regions.free(data.regions);
+    }
+
+    pub(super) fn destroy_block(&mut self, block: Block) {
+        while let Some(op) = self.last_op(block) {
+            self.destroy(op);
+        }
+        if self.cursor == Cursor::End(block) {
+            self.cursor = Cursor::Nowhere;
+        }
+        self.detach_block(block);
+        for arg in self.blocks.remove(block).args {
+            self.values.remove(arg);
+        }
+    }
+}

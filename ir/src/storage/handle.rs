@@ -1,0 +1,205 @@
+//! Handles to ops, values, blocks and regions, the arenas behind them, and tables keyed by them.
+
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use slotmap::{DefaultKey, Key, SecondaryMap, SlotMap};
+
+/// Which [`Ir`](crate::Ir) a handle belongs to. It takes space only in debug builds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ArenaTag(#[cfg(debug_assertions)] u32);
+
+impl ArenaTag {
+    #[cfg(debug_assertions)]
+    pub(super) fn fresh() -> Self {
+        use std::sync::atomic::{AtomicU32, Ordering};
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    #[cfg(not(debug_assertions))]
+    pub(super) fn fresh() -> Self {
+        Self()
+    }
+}
+
+/// An [`Op`], [`Value`], [`Block`] or [`Region`].
+pub trait Handle: Copy + Eq + Debug {
+    #[doc(hidden)]
+    fn from_parts(key: DefaultKey, arena: ArenaTag) -> Self;
+    #[doc(hidden)]
+    fn parts(self) -> (DefaultKey, ArenaTag);
+
+    /// A small number that no other live handle of its kind has. It is reused after an erasure.
+    #[inline]
+    fn index(self) -> usize {
+        self.parts().0.data().as_ffi() as u32 as usize
+    }
+}
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub struct $name(DefaultKey, ArenaTag);
+
+        impl Handle for $name {
+            #[inline]
+            fn from_parts(key: DefaultKey, arena: ArenaTag) -> Self {
+                Self(key, arena)
+            }
+
+            #[inline]
+            fn parts(self) -> (DefaultKey, ArenaTag) {
+                (self.0, self.1)
+            }
+        }
+
+        impl Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                write!(f, "{}({:?})", stringify!($name), self.0.data())
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// An operation.
+    Op,
+    /// An SSA value: an op's result or a block's argument.
+    Value,
+    /// A list of ops, with arguments.
+    Block,
+    /// A list of blocks inside an op.
+    Region,
+}
+
+/// A slot map that notices stale handles, and in debug builds foreign ones.
+pub(super) struct Arena<H, T> {
+    slots: SlotMap<DefaultKey, T>,
+    tag: ArenaTag,
+    handle: PhantomData<H>,
+}
+
+impl<H: Handle, T> Arena<H, T> {
+    pub(super) fn new(tag: ArenaTag) -> Self {
+        Self { slots: SlotMap::new(), tag, handle: PhantomData }
+    }
+
+    #[inline]
+    fn key(&self, handle: H) -> DefaultKey {
+        let (key, tag) = handle.parts();
+        assert!(tag == self.tag, "{handle:?} belongs to another `Ir`");
+        key
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, data: T) -> H {
+        H::from_parts(self.slots.insert(data), self.tag)
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, handle: H) -> T {
+        self.slots.remove(self.key(handle)).unwrap_or_else(|| erased(handle))
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, handle: H) -> bool {
+        self.slots.contains_key(self.key(handle))
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, handle: H) -> Option<&mut T> {
+        self.slots.get_mut(self.key(handle))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.slots.reserve(more);
+    }
+}
+
+#[cold]
+fn erased(handle: impl Debug) -> ! {
+    panic!("{handle:?} is used after it was erased")
+}
+
+impl<H: Handle, T> Index<H> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        self.slots.get(self.key(handle)).unwrap_or_else(|| erased(handle))
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        self.get_mut(handle).unwrap_or_else(|| erased(handle))
+    }
+}
+
+/// A dense table keyed by the handles of one `Ir`. An erased key's entry is never taken for a new key's.
+///
+/// Its size follows the highest key, so a few keys of a large `Ir` belong in a hash map.
+#[derive(Clone)]
+pub struct SideTable<H, T>(SecondaryMap<DefaultKey, T>, PhantomData<H>);
+
+impl<H, T> Default for SideTable<H, T> {
+    fn default() -> Self {
+        Self(SecondaryMap::new(), PhantomData)
+    }
+}
+
+impl<H: Handle, T> SideTable<H, T> {
+    /// Sets an entry, and gives back the one before.
+    #[inline]
+    pub fn insert(&mut self, key: H, value: T) -> Option<T> {
+        self.0.insert(key.parts().0, value)
+    }
+
+    /// An entry.
+    #[inline]
+    pub fn get(&self, key: H) -> Option<&T> {
+        self.0.get(key.parts().0)
+    }
+
+    /// An entry, to change it.
+    #[inline]
+    pub fn get_mut(&mut self, key: H) -> Option<&mut T> {
+        self.0.get_mut(key.parts().0)
+    }
+
+    /// Takes an entry out.
+    #[inline]
+    pub fn remove(&mut self, key: H) -> Option<T> {
+        self.0.remove(key.parts().0)
+    }
+
+    /// Whether there is an entry.
+    #[inline]
+    pub fn contains(&self, key: H) -> bool {
+        self.0.contains_key(key.parts().0)
+    }
+}
+
+impl<H: Handle, T> Index<H> for SideTable<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, key: H) -> &T {
+        &self.0[key.parts().0]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for SideTable<H, T> {
+    #[inline]
+    fn index_mut(&mut self, key: H) -> &mut T {
+        &mut self.0[key.parts().0]
+    }
+}

@@ -1,0 +1,212 @@
+//! How IR is stored. Each submodule adds one group of methods to [`Ir`].
+
+mod attributes;
+mod blocks;
+mod build;
+mod clone;
+mod erase;
+mod groups;
+mod handle;
+mod layout;
+mod pool;
+mod query;
+mod uses;
+
+use smallvec::SmallVec;
+
+pub use self::build::NewOp;
+pub use self::clone::Mapping;
+use self::handle::{Arena, ArenaTag};
+pub use self::handle::{Block, Handle, Op, Region, SideTable, Value};
+pub use self::layout::Cursor;
+use self::pool::{List, Pool};
+pub use self::uses::Use;
+use self::uses::UseLink;
+use crate::def::{OpDef, OpView};
+use crate::{Attr, Context, Loc, Type, builtin};
+
+/// A short list of values.
+pub type Values = SmallVec<[Value; 4]>;
+
+/// A tree of ops under one `builtin.module`, and the arenas that hold it.
+///
+/// It is also the builder: new ops go where its [`Cursor`] is. The rewrite drivers watch it for
+/// changes, so there is one way to edit IR, in a pattern or outside one.
+pub struct Ir<'c> {
+    cx: &'c Context,
+    root: Option<Op>,
+    ops: Arena<Op, OpData>,
+    values: Arena<Value, ValueData>,
+    blocks: Arena<Block, BlockData>,
+    regions: Arena<Region, RegionData>,
+    operands: Pool<Value>,
+    /// For each item of `operands`, its place in its value's list of uses.
+    use_links: Vec<UseLink>,
+    results: Pool<Value>,
+    attrs: Pool<Option<Attr>>,
+    successors: Pool<Block>,
+    op_regions: Pool<Region>,
+    /// The block that each run of ops is. Ops name their run, not their block, so that splitting a
+    /// block only has to touch its shorter half.
+    runs: Vec<Block>,
+    cursor: Cursor,
+    cursor_loc: Loc,
+    pub(crate) journal: Journal,
+}
+
+/// An absent index into a pool or into `runs`.
+const NONE: u32 = u32::MAX;
+
+struct OpData {
+    def: &'static OpDef,
+    previous: Option<Op>,
+    next: Option<Op>,
+    run: u32,
+    loc: Loc,
+    operands: List,
+    results: List,
+    /// The declared attributes, then the size of each operand group if the op is segmented.
+    attrs: List,
+    successors: List,
+    regions: List,
+    extra_attrs: Option<Attr>,
+}
+
+struct ValueData {
+    ty: Type,
+    first_use: u32,
+    origin: Origin,
+}
+
+struct BlockData {
+    region: Option<Region>,
+    previous: Option<Block>,
+    next: Option<Block>,
+    first: Option<Op>,
+    last: Option<Op>,
+    run: u32,
+    /// How many successor slots name this block.
+    references: u32,
+    args: SmallVec<[Value; 2]>,
+    arg_locs: SmallVec<[Loc; 4]>,
+}
+
+#[derive(Default)]
+struct RegionData {
+    op: Option<Op>,
+    first: Option<Block>,
+    last: Option<Block>,
+}
+
+/// What defines a [`Value`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Origin {
+    /// It is this op's result of this number.
+    Result(Op, u32),
+    /// It is this block's argument of this number.
+    Argument(Block, u32),
+}
+
+/// Which changes a [`Journal`] records.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Watch {
+    #[default]
+    Nothing,
+    /// Ops that were created or rewritten.
+    NewOps,
+    /// Those, ops that changed in any other way, and values that lost their last use.
+    Everything,
+}
+
+/// The changes since a driver last looked.
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub(crate) watch: Watch,
+    pub(crate) ops: Vec<Op>,
+    pub(crate) unused: Vec<Value>,
+}
+
+impl Journal {
+    #[inline]
+    fn created(&mut self, op: Op) {
+        if self.watch != Watch::Nothing {
+            self.ops.push(op);
+        }
+    }
+
+    #[inline]
+    fn changed(&mut self, op: Op) {
+        if self.watch == Watch::Everything {
+            self.ops.push(op);
+        }
+    }
+}
+
+impl<'c> Ir<'c> {
+    /// An empty module, with the cursor in its body.
+    pub fn new(cx: &'c Context) -> Self {
+        let tag = ArenaTag::fresh();
+        let mut ir = Ir {
+            cx,
+            root: None,
+            ops: Arena::new(tag),
+            values: Arena::new(tag),
+            blocks: Arena::new(tag),
+            regions: Arena::new(tag),
+            operands: Pool::default(),
+            use_links: Vec::new(),
+            results: Pool::default(),
+            attrs: Pool::default(),
+            successors: Pool::default(),
+            op_regions: Pool::default(),
+            runs: Vec::new(),
+            cursor: Cursor::Nowhere,
+            cursor_loc: Loc::UNKNOWN,
+            journal: Journal::default(),
+        };
+        let module = builtin::Module::create(&mut ir);
+        let body = ir.append_block(module.body(&ir), &[]);
+        ir.root = Some(module.op());
+        ir.set_cursor(Cursor::End(body));
+        ir
+    }
+
+    /// The context that its types and attributes live in.
+    #[inline]
+    pub fn cx(&self) -> &'c Context {
+        self.cx
+    }
+
+    /// The outermost op.
+    pub fn root(&self) -> Op {
+        self.root.expect("`Ir::new` sets the root")
+    }
+
+    /// Makes `op` the outermost op, and erases the one that was, with all else in it.
+    pub(crate) fn set_root(&mut self, op: Op) {
+        self.detach(op);
+        if let Some(old) = self.root.replace(op) {
+            self.destroy(old);
+        }
+    }
+
+    /// The block of the outermost module.
+    pub fn body(&self) -> Block {
+        self.entry_block(self.regions(self.root())[0]).expect("a module has a block")
+    }
+
+    /// How many ops there are.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// Makes room for about this many more ops, which saves copying the arenas as they grow.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(ops);
+        self.results.items.reserve(ops);
+        self.attrs.items.reserve(2 * ops);
+        self.operands.items.reserve(2 * ops);
+        self.use_links.reserve(2 * ops);
+    }
+}

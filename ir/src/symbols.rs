@@ -1,0 +1,96 @@
+//! Symbols: ops with names, and finding them by name.
+
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+
+use crate::def::Traits;
+use crate::{Attr, AttrKind, Ident, Ir, Op, Result};
+
+/// Who may refer to a symbol.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Visibility {
+    /// Anyone, also code outside this IR.
+    Public,
+    /// Only ops in the same symbol table.
+    Private,
+    /// Only ops in this IR.
+    Nested,
+}
+
+impl Ir<'_> {
+    /// The name of the symbol that the op defines.
+    pub fn symbol_name(&self, op: Op) -> Option<Ident> {
+        self.attr_named(op, "sym_name")?.as_string()
+    }
+
+    /// Who may refer to the symbol that the op defines.
+    pub fn visibility(&self, op: Op) -> Visibility {
+        let word = self.attr_named(op, "sym_visibility").and_then(Attr::as_string);
+        match word.map(|word| word.bytes(self.cx())) {
+            Some(b"private") => Visibility::Private,
+            Some(b"nested") => Visibility::Nested,
+            _ => Visibility::Public,
+        }
+    }
+}
+
+/// The symbols that are directly in one op.
+#[derive(Default)]
+pub struct SymbolTable(HashMap<Ident, Op>);
+
+impl SymbolTable {
+    /// Collects the symbols. Fails if two have one name.
+    pub fn new(ir: &Ir, table: Op) -> Result<Self> {
+        let mut symbols = HashMap::new();
+        let blocks = ir.regions(table).iter().flat_map(|&region| ir.blocks(region));
+        for op in blocks.flat_map(|block| ir.ops(block)) {
+            match ir.symbol_name(op).map(|name| symbols.entry(name)) {
+                Some(Entry::Vacant(entry)) => _ = entry.insert(op),
+                Some(Entry::Occupied(first)) => {
+                    let error =
+                        ir.error(op, format!("defines @{} again", first.key().text(ir.cx())));
+                    return Err(error.note(ir.loc(*first.get()), "this is the first definition"));
+                }
+                None => {}
+            }
+        }
+        Ok(Self(symbols))
+    }
+
+    /// The op that defines a name.
+    pub fn get(&self, name: Ident) -> Option<Op> {
+        self.0.get(&name).copied()
+    }
+}
+
+/// The tables of an op and of all ops in it, as they were when it was made.
+#[derive(Default)]
+pub struct Symbols(pub(crate) HashMap<Op, SymbolTable>);
+
+impl Symbols {
+    /// Collects the tables. Fails if one has a name twice.
+    pub fn new(ir: &Ir, root: Op) -> Result<Self> {
+        let tables = std::iter::once(root)
+            .chain(ir.walk(root))
+            .filter(|&op| ir.has(op, Traits::SYMBOL_TABLE));
+        tables.map(|op| Ok((op, SymbolTable::new(ir, op)?))).collect::<Result<_>>().map(Self)
+    }
+
+    /// The symbol that `@name` means inside the op `from`.
+    pub fn lookup(&self, ir: &Ir, from: Op, name: Ident) -> Option<Op> {
+        let table = ir.ancestors(from).find(|&op| ir.has(op, Traits::SYMBOL_TABLE))?;
+        self.0.get(&table)?.get(name)
+    }
+
+    /// The symbol that `@name` or `@outer::@inner` means inside the op `from`.
+    pub fn resolve(&self, ir: &Ir, from: Op, reference: Attr) -> Option<Op> {
+        match &*reference.kind(ir.cx()) {
+            AttrKind::Symbol(name) => self.lookup(ir, from, *name),
+            AttrKind::NestedSymbol(path) => {
+                let outer = self.lookup(ir, from, *path.first()?)?;
+                path[1..].iter().try_fold(outer, |table, &name| self.0.get(&table)?.get(name))
+            }
+            _ => None,
+        }
+    }
+}

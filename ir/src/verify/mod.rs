@@ -1,0 +1,62 @@
+//! Checking IR. The checks go from the shape of an op to its meaning, so that each may rely on those
+//! before it, and none panics on broken IR.
+
+mod declared;
+mod scopes;
+mod structure;
+
+use crate::def::Traits;
+use crate::{Ir, Op, Result, SymbolTable, Symbols};
+
+/// Checks an op and all that is in it, and gives the first error.
+pub fn verify(ir: &Ir, root: Op) -> Result {
+    Verifier { ir, symbols: Some(Symbols::default()), symbol_users: Vec::new() }.run(root)
+}
+
+/// As [`verify`], for a part of a module whose references to symbols lead outside it.
+pub fn verify_without_symbols(ir: &Ir, root: Op) -> Result {
+    Verifier { ir, symbols: None, symbol_users: Vec::new() }.run(root)
+}
+
+struct Verifier<'a> {
+    ir: &'a Ir<'a>,
+    symbols: Option<Symbols>,
+    /// The ops whose references are checked at the end of their symbol table.
+    symbol_users: Vec<Op>,
+}
+
+impl Verifier<'_> {
+    fn run(mut self, root: Op) -> Result {
+        structure::check_handles(self.ir, root)?;
+        for op in self.ir.walk(root) {
+            structure::check_handles(self.ir, op)?;
+        }
+        self.op(root)?;
+        scopes::check(self.ir, root)
+    }
+
+    fn op(&mut self, op: Op) -> Result {
+        let (ir, def) = (self.ir, self.ir.def(op));
+        declared::check(ir, op)?;
+        structure::check_traits(ir, op)?;
+        def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
+        self.symbol_users.extend(def.verify_symbols.map(|_| op));
+        let outer_users = self.symbol_users.len();
+        for &region in ir.regions(op) {
+            structure::check_region(ir, op, region)?;
+            ir.blocks(region)
+                .flat_map(|block| ir.ops(block))
+                .try_for_each(|inner| self.op(inner))?;
+        }
+        def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
+        if def.has(Traits::SYMBOL_TABLE)
+            && let Some(symbols) = &mut self.symbols
+        {
+            symbols.0.insert(op, SymbolTable::new(ir, op)?);
+            for user in self.symbol_users.drain(outer_users..) {
+                ir.def(user).verify_symbols.map_or(Ok(()), |verify| verify(ir, user, symbols))?;
+            }
+        }
+        Ok(())
+    }
+}
