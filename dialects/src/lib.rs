@@ -3,7 +3,9 @@
 pub mod arith;
 pub mod cf;
 pub mod func;
+pub mod index_list;
 pub mod mem;
+pub mod vector;
 
 use ropt_ir::def::DialectDef;
 
@@ -13,4 +15,5 @@ pub static ALL: &[&DialectDef] = &[
     &cf::DIALECT,
     &func::DIALECT,
     &mem::DIALECT,
+    &vector::DIALECT,
 ];
