@@ -1,0 +1,62 @@
+//! Conversions between dialects, a module per source, and the `lower` stage that runs them as one.
+
+mod lower;
+mod partial;
+
+pub use lower::Lower;
+pub use partial::PartialConversion;
+use ropt_dialects::{arith, cf, func, mem};
+use ropt_ir::prelude::*;
+
+/// How a dialect takes part in the `lower` stage. Patterns may make ops of any dialect that has a
+/// lowering, so there is no order among them.
+///
+/// ```
+/// # use ropt_ir::prelude::*;
+/// # use ropt_passes::conversion::{LOWERINGS, Lower, Lowering};
+/// # static TOY_TO_ARITH: &[Pattern] = &[];
+/// static TOY: Lowering = Lowering { patterns: &[TOY_TO_ARITH], ..Lowering::NONE };
+/// let lower = Lower::new(LOWERINGS.iter().copied().chain([&TOY]));
+/// ```
+pub struct Lowering {
+    /// The [`rules!`] that rewrite its ops.
+    pub patterns: &'static [&'static [Pattern]],
+    /// The ops that the code generator takes. One of these stays if none of its types converts and no
+    /// pattern applies to it. Any other op must be rewritten.
+    pub kept: &'static [&'static [&'static OpDef]],
+    /// What one of its types becomes; `None` for a type that stays or is not its own.
+    pub convert_type: Option<fn(&Context, Type) -> Option<Types>>,
+    /// Looks at, or edits, the ops in an op before any pattern runs.
+    pub prepare: Option<fn(&mut Ir, &mut Env, Op) -> Result>,
+}
+
+impl Lowering {
+    /// A lowering that does nothing.
+    pub const NONE: Lowering =
+        Lowering { patterns: &[], kept: &[], convert_type: None, prepare: None };
+}
+
+/// The lowerings of the dialects that ropt ships.
+pub static LOWERINGS: &[&Lowering] = &[
+    &BASE, //
+];
+
+/// What the other dialects are lowered to.
+static BASE: Lowering = Lowering {
+    patterns: &[BRANCHES],
+    kept: &[
+        arith::OPS,
+        mem::OPS,
+        &[cf::Br::DEF, cf::CondBr::DEF, cf::Switch::DEF],
+        &[func::Func::DEF, func::Call::DEF, func::Return::DEF],
+    ],
+    ..Lowering::NONE
+};
+
+rules! {
+    static BRANCHES;
+
+    cf::Br => fn Env::convert_branch;
+    cf::CondBr => fn Env::convert_branch;
+    cf::Switch => fn Env::convert_branch;
+}
