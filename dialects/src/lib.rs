@@ -3,8 +3,11 @@
 pub mod arith;
 pub mod cf;
 pub mod func;
+pub mod index;
 pub mod index_list;
+pub mod math;
 pub mod mem;
+pub mod ub;
 pub mod vector;
 
 use ropt_ir::def::DialectDef;
@@ -14,6 +17,9 @@ pub static ALL: &[&DialectDef] = &[
     &arith::DIALECT, //
     &cf::DIALECT,
     &func::DIALECT,
+    &index::DIALECT,
+    &math::DIALECT,
     &mem::DIALECT,
     &vector::DIALECT,
+    &ub::DIALECT,
 ];

@@ -9,6 +9,7 @@ pub use attrs::*;
 pub use ops::*;
 use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
+pub(crate) use syntax::name_as_declared;
 
 /// The dialect.
 pub static DIALECT: DialectDef = DialectDef {

@@ -179,4 +179,20 @@ ops! {
         format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)",
         verify: verify::narrows,
     }
+
+    template Scaling (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) { traits: [PURE, ELEMENTWISE] }
+
+    /// Widens a float and multiplies it by the power of two that is the exponent of `scale`.
+    op ScalingExtF = "scaling_extf": Scaling (#fastmath: FastMath?) {
+        format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict
+            `:` type($input) `,` type($scale) `to` type($result)",
+        verify: verify::widens,
+    }
+
+    /// Divides a float by the power of two that is the exponent of `scale`, and narrows it.
+    op ScalingTruncF = "scaling_truncf": Scaling (#roundingmode: Rounding?, #fastmath: FastMath?) {
+        format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict
+            `:` type($input) `,` type($scale) `to` type($result)",
+        verify: verify::narrows,
+    }
 }

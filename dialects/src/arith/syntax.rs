@@ -17,7 +17,7 @@ pub(super) fn name_constant(ir: &Ir, op: Constant, names: &mut ResultNames) {
     }
 }
 
-pub(super) fn name_as_declared(ir: &Ir, op: Op, names: &mut ResultNames) {
+pub(crate) fn name_as_declared(ir: &Ir, op: Op, names: &mut ResultNames) {
     for (index, result) in ir.def(op).results.iter().enumerate() {
         names.name(index, result.name);
     }

@@ -1,0 +1,9 @@
+//! The `math` dialect: the functions of a maths library, on scalars and lane by lane.
+
+mod ops;
+
+pub use ops::*;
+use ropt_ir::prelude::*;
+
+/// The dialect.
+pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("math") };

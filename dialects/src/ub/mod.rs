@@ -1,0 +1,38 @@
+//! The `ub` dialect: poison, and code that is never reached.
+
+use ropt_ir::prelude::*;
+
+/// The dialect.
+pub static DIALECT: DialectDef = DialectDef {
+    ops: &[OPS],
+    attrs: &[&POISON_ATTR],
+    materialize_constant: Some(materialize_constant),
+    ..DialectDef::named("ub")
+};
+
+/// `#ub.poison`.
+pub static POISON_ATTR: ParametricDef = ParametricDef::new("ub.poison", &[]);
+
+attr_type!(pub PoisonAttr: () = "`#ub.poison`",
+    get |cx, attr| attr.parameters(cx, &POISON_ATTR).map(|_| ()),
+    make |cx, ()| POISON_ATTR.attr(cx, &[]));
+
+ops! {
+    dialect "ub";
+
+    /// A value that spoils whatever is computed from it. Branching on it is undefined.
+    op Poison = "poison" (#value: PoisonAttr = ()) -> (result: ANY) {
+        traits: [PURE, CONSTANT],
+        format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
+    }
+
+    /// Ends a block that it is undefined to reach.
+    op Unreachable = "unreachable" () {
+        traits: [TERMINATOR, UNREACHABLE],
+        format: "attr-dict",
+    }
+}
+
+fn materialize_constant(ir: &mut Ir, value: Attr, ty: Type) -> Option<Value> {
+    PoisonAttr::get(ir.cx(), value).map(|()| Poison::build(ir, ty))
+}
