@@ -7,7 +7,7 @@ pub use crate::def::{
     OpView, ParametricDef, Slot, Traits, TypeConstraint, TypeFunction,
 };
 pub use crate::parse::{ParsedOp, Parser, TokenKind};
-pub use crate::pass::{Env, Pass};
+pub use crate::pass::{Env, Pass, PassDef};
 pub use crate::print::{Printer, RegionStyle, ResultNames};
 pub use crate::rewrite::terms::int;
 pub use crate::rewrite::{Decline, Outcome, Pattern};

@@ -2,10 +2,14 @@
 
 mod env;
 mod manager;
+mod pipeline;
+mod registry;
 mod units;
 
 pub use env::{Env, Settings};
 pub use manager::{Nested, Observer, PassManager};
+pub use pipeline::Pipeline;
+pub use registry::{CreatePass, PassArgs, PassDef};
 
 use crate::{Ir, Op, Result};
 

@@ -1,0 +1,96 @@
+//! The input, the output and standard error.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use ropt_ir::{Context, Diagnostic, Result};
+
+use super::failure;
+
+const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+
+/// The name and text of a file, or of standard input.
+pub(super) fn read(path: Option<&Path>) -> Result<(String, String)> {
+    let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+    let mut bytes = Vec::new();
+    match path {
+        Some(path) => File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        None => io::stdin().read_to_end(&mut bytes),
+    }
+    .map_err(|cause| failure(format!("cannot read {name}: {cause}")))?;
+    if bytes.starts_with(BYTECODE_MAGIC) {
+        return Err(failure(format!(
+            "{name} is MLIR bytecode, and ropt reads only text; `mlir-opt {name}` prints it as text"
+        )));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok((name, text)),
+        Err(cause) => {
+            let valid = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
+            let line = valid.split(|&byte| byte == b'\n').count();
+            Err(failure(format!("line {line} of {name} is not UTF-8; save the file as UTF-8")))
+        }
+    }
+}
+
+/// Writes pieces of text to a file, which changes all at once or not at all, or to standard output.
+pub(super) fn write(path: Option<&Path>, pieces: &[String]) -> Result {
+    let written = match path {
+        Some(path) => replace(path, pieces),
+        None => write_pieces(io::stdout().lock(), pieces),
+    };
+    match written {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            let name = path.unwrap_or("standard output".as_ref()).display();
+            Err(failure(format!("cannot write {name}: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn write_pieces(mut out: impl Write, pieces: &[String]) -> io::Result<()> {
+    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
+    out.flush()
+}
+
+fn replace(path: &Path, pieces: &[String]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    // Devices and pipes cannot be replaced, and `/dev/stdout` may lead to a file that is open.
+    if existing.as_ref().is_some_and(|it| !it.is_file() || path.starts_with("/dev")) {
+        return write_pieces(File::options().append(true).open(path)?, pieces);
+    }
+    let path = behind_links(path)?;
+    let mut file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(path.parent().unwrap_or(&path))?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    write_pieces(&mut file, pieces)?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// The file that a path leads to, which need not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match (fs::canonicalize(path), fs::read_link(path)) {
+        (Err(cause), Ok(target)) if cause.kind() == ErrorKind::NotFound => {
+            behind_links(&path.with_file_name("").join(target))
+        }
+        (Err(cause), _) if cause.kind() == ErrorKind::NotFound => std::path::absolute(path),
+        (resolved, _) => resolved,
+    }
+}
+
+/// Writes to standard error, where a failure has nowhere to be told.
+pub(super) fn tell(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes a diagnostic to standard error, in colour on a terminal.
+pub(super) fn show(cx: &Context, diagnostic: &Diagnostic) {
+    let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    tell(&diagnostic.render(cx, io::stderr().is_terminal() && !declined));
+}

@@ -1,0 +1,50 @@
+//! The command line.
+
+mod files;
+mod flags;
+mod job;
+mod listings;
+mod options;
+
+use std::mem::ManuallyDrop;
+use std::process::ExitCode;
+
+use ropt_ir::{Context, Diagnostic, Loc, Result};
+
+use self::job::Job;
+use self::options::Options;
+use crate::Tool;
+
+pub(crate) fn main(tool: &Tool) -> ExitCode {
+    let arguments = flags::with_two_dashes(std::env::args_os());
+    let matches = match flags::command(tool).try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(message) => {
+            _ = message.print();
+            return ExitCode::from(u8::from(message.use_stderr()));
+        }
+    };
+    let mut cx = ManuallyDrop::new(tool.context());
+    let status = Options::new(tool, &matches).and_then(|options| run(tool, &options, &mut cx));
+    status.unwrap_or_else(|error| {
+        files::show(&cx, &error);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(tool: &Tool, options: &Options, cx: &mut Context) -> Result<ExitCode> {
+    if let Some(listing) = listings::asked_for(tool, options, cx) {
+        files::write(None, &[listing])?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    cx.allow_unregistered = options.allow_unregistered;
+    let job = Job::new(tool, options, cx)?;
+    let (name, text) = files::read(options.input.as_deref())?;
+    let source = cx.add_source(name, text)?;
+    job.run(cx, source)
+}
+
+/// An error that is about no place in the input.
+fn failure(text: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Loc::UNKNOWN, text)
+}
