@@ -1,5 +1,6 @@
 //! Reading MLIR text. Each submodule adds one group of methods to [`Parser`].
 
+mod affine;
 mod attrs;
 mod format;
 mod function;

@@ -1,5 +1,6 @@
 //! Writing MLIR text. Each submodule adds one group of methods to [`Printer`].
 
+mod affine;
 mod attrs;
 mod format;
 mod function;
