@@ -10,8 +10,13 @@ type Entries<'c> = SmallVec<[(&'c [u8], Attr); 4]>;
 
 impl<'c> Printer<'c> {
     pub(super) fn op(&mut self, ir: &Ir, op: Op) {
-        let def = ir.def(op);
         self.result_list(ir.results(op));
+        self.op_without_results(ir, op);
+    }
+
+    /// Writes an op from its name on, for an op whose syntax holds another in line.
+    pub fn op_without_results(&mut self, ir: &Ir, op: Op) {
+        let def = ir.def(op);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, def.default_dialect);
         if self.options.generic || (def.print.is_none() && def.format.is_none()) {
             self.generic_op(ir, op);
