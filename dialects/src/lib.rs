@@ -7,6 +7,7 @@ pub mod index;
 pub mod index_list;
 pub mod math;
 pub mod mem;
+pub mod memref;
 pub mod ub;
 pub mod vector;
 
@@ -20,6 +21,7 @@ pub static ALL: &[&DialectDef] = &[
     &index::DIALECT,
     &math::DIALECT,
     &mem::DIALECT,
+    &memref::DIALECT,
     &vector::DIALECT,
     &ub::DIALECT,
 ];
