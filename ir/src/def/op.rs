@@ -125,8 +125,9 @@ pub struct OpDef {
     pub effects: &'static [Effect],
     /// The ops that it must be directly in; empty for any.
     pub parents: &'static [&'static OpDef],
-    /// The op that ends its blocks, which the custom syntax may leave out.
-    pub terminator: Option<&'static OpDef>,
+    /// The op that ends its blocks, which the custom syntax may leave out. It is given by a function
+    /// because that op may name this one as its parent, and constants cannot form a cycle.
+    pub terminator: Option<fn() -> &'static OpDef>,
     /// The dialect whose name the ops directly in it may leave out.
     pub default_dialect: &'static str,
     /// The custom syntax, unless `parse` and `print` give it.

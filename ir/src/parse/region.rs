@@ -82,7 +82,7 @@ impl Parser<'_> {
     /// Ends a region of `op` with the op's declared terminator, unless it may already end in one.
     /// An empty region gets a block.
     pub fn ensure_terminator(&mut self, op: &ParsedOp, region: Region) {
-        let Some(terminator) = op.def.terminator else { return };
+        let Some(terminator) = op.def.terminator.map(|get| get()) else { return };
         let block = self.ir.last_block(region).unwrap_or_else(|| self.ir.append_block(region, &[]));
         if self.ir.terminator(block).is_none() {
             self.ir.set_cursor(Cursor::End(block));

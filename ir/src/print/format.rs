@@ -90,7 +90,7 @@ impl Printer<'_> {
 /// Whether the region ends in just the op that the parser would add.
 fn has_implied_terminator(ir: &Ir, op: Op, region: Region) -> bool {
     ir.single_block(region).and_then(|block| ir.last_op(block)).is_some_and(|last| {
-        ir.def(op).terminator == Some(ir.def(last))
+        ir.def(op).terminator.is_some_and(|get| get() == ir.def(last))
             && ir.operands(last).is_empty()
             && ir.extra_dictionary(last).is_none()
     })

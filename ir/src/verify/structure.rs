@@ -63,7 +63,7 @@ pub(super) fn check_traits(ir: &Ir, op: Op) -> Result {
                 is_bare || !def.has(Traits::NO_REGION_ARGS),
                 "takes no arguments in `{name}`"
             );
-            if let Some(terminator) = def.terminator {
+            if let Some(terminator) = def.terminator.map(|get| get()) {
                 let last = ir.last_op(entry).map(|last| ir.def(last));
                 ensure!(
                     ir,

@@ -163,7 +163,7 @@ fn single_field(ir: &TokenStream, view: &Ident, field: &Ident, value: &Expr) -> 
     let op = quote!(<#view as #ir::def::OpView>::assume(op).into());
     let hook = quote_spanned!(value.span()=> (#value));
     match field.to_string().as_str() {
-        "terminator" => quote!(terminator: Some(<#value as #ir::def::OpView>::DEF)),
+        "terminator" => quote!(terminator: Some(|| <#value as #ir::def::OpView>::DEF)),
         "default_dialect" => quote!(default_dialect: #value),
         "parse" => quote!(parse: Some(#value)),
         "print" => quote!(print: Some(|printer, ir, op| #hook(printer, ir, #op))),
