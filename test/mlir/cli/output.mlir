@@ -1,0 +1,26 @@
+// RUN: ropt %s -o %t && golden < %t
+// RUN: ropt - -o - < %s | cmp - %t
+// RUN: ropt %s -o /dev/null && test -c /dev/null
+// RUN: ropt %s -o /dev/stdout | cmp - %t
+
+// A rejected input leaves the file as it was, and nothing beside it.
+// RUN: mkdir %t.d && echo kept > %t.d/out && echo nonsense | not ropt -o %t.d/out
+// RUN: test "$(cat %t.d/*) $(ls -A %t.d)" = "kept out"
+
+// A link stays a link, and a file keeps its permissions.
+// RUN: chmod 640 %t.d/out && ln -s out %t.d/link && ropt %s -o %t.d/link
+// RUN: test -L %t.d/link && cmp %t.d/out %t && test "$(stat -c %a %t.d/out)" = 640
+// RUN: ln -s new %t.d/dangling && ropt %s -o %t.d/dangling && cmp %t.d/new %t
+
+// RUN: cp %s %t.same && ropt %t.same -o %t.same && cmp %t.same %t
+
+// RUN: not ropt %s -o %t.d/no/folder 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// RUN: not ropt %s -o /dev/full 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// UNWRITABLE: error: cannot write
+
+// A reader that has had enough is no error.
+// RUN: seq -f 'func.func private @f%g()' 9000 | ropt 2> %t.err | head -n 1 && test ! -s %t.err
+
+func.func @identity(%x: i32) -> i32 {
+  return %x : i32
+}

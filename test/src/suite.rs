@@ -1,0 +1,107 @@
+//! Finding the tests of a folder.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::{fs, io};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+use crate::shell::{self, Shell};
+use crate::test_file::TestFile;
+use crate::{Row, trial_needing};
+
+/// The `.mlir` files under a folder, and the tool that they test.
+pub struct Suite {
+    tool: PathBuf,
+    folder: PathBuf,
+    rows: Vec<Row>,
+}
+
+impl Suite {
+    /// Programs are run on the host at `-O0` and `-O2`, and taken through each stage.
+    pub fn new(tool: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
+        let host = std::env::consts::ARCH;
+        let rows = vec![
+            Row::native(&format!("{host}-O0"), "-O0"),
+            Row::native(&format!("{host}-O2"), "-O2"),
+            Row::stages(&format!("{host}-stages"), ""),
+        ];
+        Self { tool: tool.into(), folder: folder.into(), rows }
+    }
+
+    /// Adds a way to test every program.
+    pub fn row(mut self, row: Row) -> Self {
+        self.rows.push(row);
+        self
+    }
+
+    /// Runs the tests that the arguments of `cargo test` select.
+    pub fn main(self) -> ExitCode {
+        shell::serve_as_command().unwrap_or_else(|| match self.trials() {
+            Ok(trials) => libtest_mimic::run(&Arguments::from_args(), trials).exit_code(),
+            Err(cause) => {
+                eprintln!("error: cannot find the tests in {}: {cause}", self.folder.display());
+                ExitCode::FAILURE
+            }
+        })
+    }
+
+    fn trials(&self) -> io::Result<Vec<Trial>> {
+        let (folder, mut paths) = (self.folder.canonicalize()?, Vec::new());
+        find_files(&folder, &mut paths)?;
+        if paths.is_empty() {
+            return Err(io::Error::other("it has no .mlir file"));
+        }
+        paths.sort();
+        let mut trials = Vec::new();
+        for path in paths {
+            let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
+            self.add_trials(&name, Arc::new(TestFile::read(path)?), &mut trials);
+        }
+        Ok(trials)
+    }
+
+    fn add_trials(&self, name: &str, file: Arc<TestFile>, trials: &mut Vec<Trial>) {
+        let (needs, has_commands) = (file.words("REQUIRES"), !file.directives("RUN").is_empty());
+        if has_commands {
+            let (tool, file) = (self.tool.clone(), file.clone());
+            trials.push(trial_needing(name, &needs, move || run_commands(&tool, &file)));
+        }
+        if has_commands && file.sibling("out").is_none() {
+            return;
+        }
+        let rows: Vec<_> = self.rows.iter().filter(|row| row.applies_to(&file)).cloned().collect();
+        if rows.is_empty() {
+            trials.push(trial_needing(name, &["a row that ONLY and EXCEPT allow"], || Ok(())));
+        }
+        for row in rows {
+            let (tool, file) = (self.tool.clone(), file.clone());
+            let (name, needs) = (format!("{name}::{}", row.name), [row.needs(), needs.clone()]);
+            trials.push(trial_needing(name, &needs.concat(), move || row.test(&tool, &file)));
+        }
+    }
+}
+
+fn run_commands(tool: &Path, file: &TestFile) -> Result<(), Failed> {
+    let shell = Shell::new(tool, file)?;
+    for (line, command) in file.directives("RUN") {
+        shell.run(&command, 0).map_err(|failure| {
+            format!("{}:{line}:\n{}", file.path.display(), failure.message().unwrap_or(""))
+        })?;
+    }
+    Ok(())
+}
+
+/// Folders named `inputs` hold files that tests read.
+fn find_files(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() && !path.ends_with("inputs") {
+            find_files(&path, found)?;
+        } else if path.extension().is_some_and(|it| it == "mlir") {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
