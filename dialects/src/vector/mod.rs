@@ -1,14 +1,49 @@
 //! The `vector` dialect: values of many lanes and any rank, and their traffic with memory.
 
+mod access;
+mod casts;
+mod contract;
+mod elements;
+mod masks;
 mod print;
+mod reductions;
+mod shapes;
+mod transfer;
+mod types;
 
+pub use access::{
+    CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Scatter, Store,
+};
+pub use casts::{BitCast, ShapeCast, TypeCast};
+pub use contract::{Contract, Fma, IteratorKind, OuterProduct};
+pub use elements::{
+    Extract, FromElements, Insert, POISON_INDEX, ScalableExtract, ScalableInsert, Step, ToElements,
+    VScale,
+};
+pub use masks::{ConstantMask, CreateMask, Mask, Maskable, Yield};
 pub use print::{Print, Punctuation};
+pub use reductions::{CombiningKind, MultiReduction, Reduction, Scan};
 use ropt_ir::prelude::*;
+pub use shapes::{
+    Broadcast, Deinterleave, ExtractStridedSlice, InsertStridedSlice, Interleave, Shuffle,
+    Transpose,
+};
+pub use transfer::{Transfer, TransferRead, TransferWrite};
 
 /// The dialect.
 pub static DIALECT: DialectDef = DialectDef {
-    ops: &[print::OPS],
-    enums: &[Punctuation::DEF],
+    ops: &[
+        access::OPS,
+        casts::OPS,
+        contract::OPS,
+        elements::OPS,
+        masks::OPS,
+        print::OPS,
+        reductions::OPS,
+        shapes::OPS,
+        transfer::OPS,
+    ],
+    enums: &[CombiningKind::DEF, IteratorKind::DEF, Punctuation::DEF],
     materialize_constant: Some(crate::arith::materialize_constant),
     ..DialectDef::named("vector")
 };

@@ -24,12 +24,24 @@ type_constraints! {
 ops! {
     dialect "vector";
 
-    /// Writes a number or a vector to standard output, and then a string or else punctuation.
+    /// Writes a string to standard output, or else a number or a vector and then punctuation.
     op Print = "print" (
         source: PRINTABLE?, #punctuation: Punctuation = Punctuation::Newline, #stringLiteral: StringAttr?,
     ) {
         effects: [Write],
         format: "($source^ `:` type($source))?
             oilist(`str` $stringLiteral | `punctuation` $punctuation) attr-dict",
+        verify: verify,
     }
+}
+
+fn verify(ir: &Ir, op: Print) -> Result {
+    let is_bare = op.source(ir).is_none() && op.punctuation(ir) == Punctuation::Newline;
+    ensure!(
+        ir,
+        op,
+        is_bare || op.string_literal(ir).is_none(),
+        "prints a string alone, with no value or punctuation"
+    );
+    Ok(())
 }
