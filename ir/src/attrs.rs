@@ -49,6 +49,15 @@ pub enum AttrKind {
     DenseArray(Type, Shape),
     /// `dense<[1, 2]> : vector<2xi32>`.
     Dense(DenseElements),
+    /// `dense<["a", "b"]> : type`. Strings that are all equal are stored once.
+    DenseStrings(Type, Vec<Ident>),
+    /// `sparse<indices, values> : type`. Both parts are dense attributes.
+    Sparse(Type, Attr, Attr),
+    /// `dense_resource<name> : type`, and the file's data for it: four bytes of alignment, then
+    /// the elements.
+    Resource(Type, Ident, Option<Ident>),
+    /// `distinct[0]<attribute>`: what makes it unlike all others, and what it holds.
+    Distinct(u64, Attr),
     /// `affine_map<(d0) -> (d0)>`.
     AffineMap(AffineMap),
     /// `affine_set<(d0) : (d0 >= 0)>`.
@@ -274,6 +283,9 @@ impl Attr {
                 | AttrKind::WideInteger(ty, _)
                 | AttrKind::Float(ty, _)
                 | AttrKind::TypedString(_, ty)
+                | AttrKind::DenseStrings(ty, _)
+                | AttrKind::Sparse(ty, ..)
+                | AttrKind::Resource(ty, ..)
                 | AttrKind::Dense(DenseElements { ty, .. }) => Some(*ty),
                 AttrKind::Opaque(_, _, ty) => Some(ty.unwrap_or(Type::NONE)),
                 _ => None,

@@ -55,6 +55,11 @@ impl Diagnostic {
         self
     }
 
+    /// Adds to the end of the main message.
+    pub fn append(&mut self, text: &str) {
+        self.0.0.text.push_str(text);
+    }
+
     /// The main message.
     pub fn message(&self) -> &Message {
         &self.0.0

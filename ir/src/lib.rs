@@ -18,6 +18,7 @@ pub mod prelude;
 pub mod print;
 pub mod rewrite;
 mod source;
+mod stack;
 mod storage;
 mod symbols;
 mod types;
@@ -34,6 +35,7 @@ pub use intern::name_hash;
 #[doc(hidden)]
 pub use ropt_macros as __macros;
 pub use source::{Loc, Location, SourceFile, SourceId};
+pub use stack::with_stack;
 pub use storage::{
     Block, Cursor, Handle, Ir, Mapping, NewOp, Op, Origin, Region, SideTable, Use, Value, Values,
 };

@@ -61,6 +61,33 @@ impl Loc {
         }
     }
 
+    /// The location of something that was made from several things. Parts that add nothing are dropped.
+    pub fn fused(
+        cx: &Context,
+        parts: impl IntoIterator<Item = Loc>,
+        metadata: Option<Attr>,
+    ) -> Loc {
+        let mut distinct = indexmap::IndexSet::new();
+        for part in parts {
+            match part.location(cx) {
+                Location::Unknown => {}
+                Location::Fused(inner, own) if own == metadata => distinct.extend(inner),
+                _ => _ = distinct.insert(part),
+            }
+        }
+        match (distinct.len(), metadata) {
+            (0, None) => Loc::UNKNOWN,
+            (0, _) => Loc::new(cx, Location::Fused(vec![Loc::UNKNOWN], metadata)),
+            (1, None) => distinct[0],
+            _ => Loc::new(cx, Location::Fused(distinct.into_iter().collect(), metadata)),
+        }
+    }
+
+    /// The location as an attribute.
+    pub fn attr(self, cx: &Context) -> Attr {
+        Attr::new(cx, AttrKind::Location(self.location(cx)))
+    }
+
     /// The source file and byte offset, for a position in a file that was read.
     pub fn position(self, cx: &Context) -> Option<(&SourceFile, usize)> {
         let mut files = cx.sources.iter().map(|(_, file)| file).rev();

@@ -220,6 +220,12 @@ impl Type {
         self == Type::INDEX || self.int_width().is_some()
     }
 
+    /// Whether it is an integer type such as `ui8`.
+    #[inline]
+    pub const fn is_unsigned(self) -> bool {
+        matches!(self.as_integer(), Some((_, Signedness::Unsigned)))
+    }
+
     /// The format of a float type.
     #[inline]
     pub const fn as_float(self) -> Option<FloatFormat> {

@@ -36,6 +36,13 @@ pub(super) struct Token {
     pub(super) end: usize,
 }
 
+impl Token {
+    /// Whether it is this keyword or punctuation of `text`.
+    pub(super) fn is(self, text: &str, expected: &str) -> bool {
+        &text[self.start..self.end] == expected
+    }
+}
+
 const DIGIT: u8 = 1;
 const IN_WORD: u8 = 2;
 const IN_NAME: u8 = 4;

@@ -1,14 +1,21 @@
 //! Reading MLIR text. Each submodule adds one group of methods to [`Parser`].
 
 mod affine;
+mod aliases;
 mod attrs;
+mod dialect;
+mod elements;
 mod format;
 mod function;
 mod lexer;
+mod locations;
 mod names;
+mod numbers;
 mod op;
 mod parsed_op;
 mod region;
+mod resources;
+mod shaped;
 mod tokens;
 mod types;
 
@@ -16,12 +23,15 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
+use self::aliases::Cost;
+pub use self::aliases::{MAX_ALIAS_BYTES, MAX_EXPANDED_BYTES};
 pub use self::lexer::TokenKind;
 use self::lexer::{Token, lex};
 use self::names::Names;
 pub use self::names::ValueName;
 pub use self::parsed_op::ParsedOp;
 pub use self::region::Argument;
+use self::resources::Resources;
 use crate::{Attr, Context, Diagnostic, Ir, Loc, Result, SourceFile, SourceId, Type, builtin};
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
@@ -43,6 +53,11 @@ pub fn parse_text<'c>(cx: &'c Context, text: &'c str) -> Result<Ir<'c>> {
     Parser::new(cx, None, text, 0).file()
 }
 
+#[cold]
+fn too_deep(loc: Loc) -> Diagnostic {
+    Diagnostic::error(loc, format!("this is nested past the limit of {MAX_NESTING} levels"))
+}
+
 /// A recursive-descent parser, which ops with syntax of their own drive.
 pub struct Parser<'c> {
     ir: Ir<'c>,
@@ -52,11 +67,22 @@ pub struct Parser<'c> {
     /// The end of the token before.
     previous_end: usize,
     names: Names<'c>,
-    attr_aliases: HashMap<&'c str, Attr>,
-    type_aliases: HashMap<&'c str, Type>,
+    /// What each `#name` and `!name` stands for.
+    aliases: HashMap<&'c str, (Attr, Cost)>,
+    /// The shaped types that were read, by their text.
+    known_types: HashMap<&'c [u8], (Type, Cost)>,
+    /// The identity and content of each `distinct[n]`.
+    distinct: HashMap<u64, (u64, Attr)>,
+    /// Each use of a location's alias before its definition: its name, where, and what stands in.
+    deferred_locations: Vec<(&'c str, Loc, Loc)>,
+    resources: Resources,
     /// The dialect of an op whose name has none.
     default_dialect: &'static str,
     depth: usize,
+    /// The greatest depth so far, with aliases expanded.
+    deepest: usize,
+    /// How many bytes the aliases that were used stand for.
+    expanded: usize,
     /// Buffers for ops that are being read, kept for the next.
     spare_ops: Vec<ParsedOp>,
 }
@@ -70,10 +96,15 @@ impl<'c> Parser<'c> {
             token: lex(text, start),
             previous_end: start,
             names: Names::default(),
-            attr_aliases: HashMap::new(),
-            type_aliases: HashMap::new(),
+            aliases: HashMap::new(),
+            known_types: HashMap::new(),
+            distinct: HashMap::new(),
+            deferred_locations: Vec::new(),
+            resources: Resources::default(),
             default_dialect: "builtin",
             depth: 0,
+            deepest: 0,
+            expanded: 0,
             spare_ops: Vec::new(),
         }
     }
@@ -92,12 +123,11 @@ impl<'c> Parser<'c> {
     /// Runs `parse` one level deeper, unless that passes [`MAX_NESTING`].
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return Err(
-                self.error(format!("this is nested past the limit of {MAX_NESTING} levels"))
-            );
+            return Err(too_deep(self.loc()));
         }
         self.depth += 1;
-        let parsed = parse(self);
+        self.deepest = self.deepest.max(self.depth);
+        let parsed = crate::with_stack(|| parse(self));
         self.depth -= 1;
         parsed
     }
@@ -112,32 +142,19 @@ impl<'c> Parser<'c> {
             match self.kind() {
                 TokenKind::End => break,
                 TokenKind::Hash | TokenKind::Bang => self.alias()?,
+                _ if self.at("{-#") => self.resource_section()?,
                 _ => self.op(body)?,
             }
         }
         self.close_region()?;
         self.check_all_values_defined()?;
+        self.resolve_deferred_locations()?;
         let mut ir = self.ir;
         let only = ir.first_op(body).filter(|&op| ir.next_op(op).is_none());
         if let Some(module) = only.filter(|&op| ir.is::<builtin::Module>(op)) {
             ir.set_root(module);
         }
         Ok(ir)
-    }
-
-    fn alias(&mut self) -> Result {
-        let (loc, kind, name) = (self.loc(), self.kind(), self.advance());
-        self.expect("=")?;
-        let is_new = if kind == TokenKind::Hash {
-            self.attribute().map(|attr| self.attr_aliases.insert(name, attr).is_none())?
-        } else {
-            self.ty().map(|ty| self.type_aliases.insert(name, ty).is_none())?
-        };
-        if is_new {
-            Ok(())
-        } else {
-            Err(Diagnostic::error(loc, format!("`{name}` is defined twice")))
-        }
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! Writing MLIR text. Each submodule adds one group of methods to [`Printer`].
 
 mod affine;
+mod aliases;
 mod attrs;
+mod elements;
 mod format;
 mod function;
 mod names;
@@ -9,6 +11,10 @@ mod op;
 mod region;
 mod types;
 
+use hashbrown::HashMap;
+use indexmap::IndexMap;
+
+use self::aliases::Aliases;
 use self::names::Names;
 pub use self::names::ResultNames;
 pub use self::region::RegionStyle;
@@ -19,14 +25,40 @@ use crate::{Attr, Context, Ident, Ir, Op, Type};
 pub struct PrintOptions {
     /// Every op takes the generic form, which also suits IR that does not verify.
     pub generic: bool,
+    /// Ops and arguments are followed by their `loc(...)`.
+    pub debug_info: bool,
+    /// Maps, sets and locations are written where they are used, not as aliases.
+    pub local_scope: bool,
+    /// Elements that are not all equal are left out if there are more of them than this.
+    pub elide_elements_above: Option<u64>,
+    /// Lists are broken over lines where that keeps them within this many columns.
+    pub width: Option<usize>,
 }
 
 /// The text of an op and all that is in it. The custom form needs IR that verifies.
 pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     let mut printer = Printer::new(ir.cx(), options.clone());
     printer.names = Names::assign(ir, op, options.generic);
+    let is_file = op == ir.root() && !options.local_scope;
+    printer.aliases.is_enabled = is_file;
     printer.op(ir, op);
+    let is_final = printer.aliases.settle() && printer.distinct.is_empty();
+    let mut body = std::mem::take(&mut printer.out);
+    printer.type_texts.clear();
+    printer.distinct.clear();
+    printer.alias_definitions(false);
+    if is_final {
+        body.insert_str(0, &printer.out);
+        printer.out = body;
+    } else {
+        drop(body);
+        printer.op(ir, op);
+    }
     printer.text("\n");
+    if is_file {
+        printer.alias_definitions(true);
+        printer.resource_section(ir);
+    }
     printer.out
 }
 
@@ -37,6 +69,13 @@ pub struct Printer<'c> {
     out: String,
     indent: usize,
     names: Names,
+    aliases: Aliases,
+    /// The text of each compound type that was written.
+    type_texts: HashMap<Type, Box<str>>,
+    /// The number of each distinct attribute that was written, by its identity.
+    distinct: HashMap<u64, usize>,
+    /// The data of each resource that was written.
+    blobs: IndexMap<Ident, Ident>,
     /// The dialect whose name ops leave out.
     default_dialect: &'static str,
 }
@@ -49,6 +88,10 @@ impl<'c> Printer<'c> {
             out: String::new(),
             indent: 0,
             names: Names::default(),
+            aliases: Aliases::default(),
+            type_texts: HashMap::new(),
+            distinct: HashMap::new(),
+            blobs: IndexMap::new(),
             default_dialect: "builtin",
         }
     }

@@ -8,8 +8,14 @@ use crate::{Attr, AttrSlot, Ir, Op, Shape, Type, Value};
 
 type Entries<'c> = SmallVec<[(&'c [u8], Attr); 4]>;
 
+fn declared_attrs<'c>(ir: &Ir, op: Op) -> Entries<'c> {
+    let declared = ir.def(op).attrs.iter().zip(ir.attr_slots(op));
+    declared.filter_map(|(it, value)| Some((it.name.as_bytes(), (*value)?))).collect()
+}
+
 impl<'c> Printer<'c> {
     pub(super) fn op(&mut self, ir: &Ir, op: Op) {
+        self.visit_location(ir.loc(op), true);
         self.result_list(ir.results(op));
         self.op_without_results(ir, op);
     }
@@ -30,6 +36,7 @@ impl<'c> Printer<'c> {
             }
         }
         self.default_dialect = outer_dialect;
+        self.trailing_location(ir.loc(op), true);
     }
 
     fn generic_op(&mut self, ir: &Ir, op: Op) {
@@ -38,21 +45,42 @@ impl<'c> Printer<'c> {
         if !ir.successors(op).is_empty() {
             self.list("[", "]", ir.successors(op), |printer, &block| printer.successor(block));
         }
+        // MLIR numbers the aliases of the regions first, then of the types, then of the attributes.
+        self.aliases.is_paused = true;
         self.properties(ir, op);
+        self.aliases.is_paused = false;
         if !ir.regions(op).is_empty() {
             self.list(" (", ")", ir.regions(op), |printer, &it| {
                 printer.region(ir, it, RegionStyle::FULL)
             });
         }
+        let type_of =
+            |&value: &Value| if ir.contains_value(value) { ir.ty(value) } else { Type::NONE };
+        let inputs: crate::Types = ir.operands(op).iter().map(type_of).collect();
+        let results = ir.types(ir.results(op));
+        for &ty in inputs.iter().chain(&results) {
+            self.aliases.visit(self.cx, Attr::of_type(ty), false);
+        }
+        self.visit_attrs(ir, op);
         if let Some(dictionary) = ir.extra_dictionary(op) {
             self.text(" ");
             self.attribute(dictionary);
         }
         self.text(" : ");
-        let type_of =
-            |&value: &Value| if ir.contains_value(value) { ir.ty(value) } else { Type::NONE };
-        let inputs: crate::Types = ir.operands(op).iter().map(type_of).collect();
-        self.function_type(&inputs, &ir.types(ir.results(op)));
+        self.function_type(&inputs, &results);
+    }
+
+    /// Gives aliases to all of an op's attributes, in the order of their names.
+    fn visit_attrs(&mut self, ir: &Ir, op: Op) {
+        if ir.is::<Unregistered>(op) {
+            return;
+        }
+        let mut entries = declared_attrs(ir, op);
+        entries.extend(ir.extra_attrs(op).iter().map(|&(name, it)| (name.bytes(self.cx), it)));
+        entries.sort_unstable_by_key(|&(name, _)| name);
+        for (_, value) in entries {
+            self.aliases.visit(self.cx, value, false);
+        }
     }
 
     fn properties(&mut self, ir: &Ir, op: Op) {
@@ -63,9 +91,7 @@ impl<'c> Printer<'c> {
             return;
         }
         let (def, slots) = (ir.def(op), ir.attr_slots(op));
-        let declared = def.attrs.iter().zip(slots);
-        let mut entries: Entries =
-            declared.filter_map(|(it, value)| Some((it.name.as_bytes(), (*value)?))).collect();
+        let mut entries = declared_attrs(ir, op);
         if def.segmented {
             let size = |size: &Option<Attr>| size.and_then(|it| it.as_int(self.cx)).unwrap_or(0);
             let sizes: Shape = slots[def.attrs.len()..].iter().map(size).collect();

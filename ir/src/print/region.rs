@@ -29,9 +29,11 @@ impl RegionStyle {
 impl Printer<'_> {
     /// Writes `%name: type`, then a dictionary if it is given and not empty.
     pub fn argument(&mut self, ir: &Ir, value: Value, attrs: Option<Attr>) {
+        self.visit_location(ir.value_loc(value), false);
         self.value(value);
         self.text(": ");
         self.type_with_attrs(ir.ty(value), attrs);
+        self.trailing_location(ir.value_loc(value), false);
     }
 
     /// Writes `{ ... }`.
@@ -54,7 +56,7 @@ impl Printer<'_> {
             self.indent += 2;
             for op in ir.ops(block).filter(|&op| Some(op) != skipped) {
                 self.newline();
-                self.op(ir, op);
+                crate::with_stack(|| self.op(ir, op));
             }
             self.indent -= 2;
         }

@@ -114,6 +114,10 @@ impl<H: Handle, T> Arena<H, T> {
         self.slots.get_mut(self.key(handle))
     }
 
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.values_mut()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.slots.len()
     }

@@ -23,7 +23,7 @@ use self::pool::{List, Pool};
 pub use self::uses::Use;
 use self::uses::UseLink;
 use crate::def::{OpDef, OpView};
-use crate::{Attr, Context, Loc, Type, builtin};
+use crate::{Attr, Context, Ident, Loc, Type, builtin};
 
 /// A short list of values.
 pub type Values = SmallVec<[Value; 4]>;
@@ -52,6 +52,8 @@ pub struct Ir<'c> {
     cursor: Cursor,
     cursor_loc: Loc,
     pub(crate) journal: Journal,
+    /// The `external_resources` of the file, by group and name. They belong to other tools.
+    pub(crate) external_resources: indexmap::IndexMap<(Ident, Ident), Attr>,
 }
 
 /// An absent index into a pool or into `runs`.
@@ -163,6 +165,7 @@ impl<'c> Ir<'c> {
             cursor: Cursor::Nowhere,
             cursor_loc: Loc::UNKNOWN,
             journal: Journal::default(),
+            external_resources: Default::default(),
         };
         let module = builtin::Module::create(&mut ir);
         let body = ir.append_block(module.body(&ir), &[]);

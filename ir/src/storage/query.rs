@@ -69,6 +69,13 @@ impl<'c> Ir<'c> {
         self.ops[op].loc = loc;
     }
 
+    /// Replaces the location of every op and block argument.
+    pub fn map_locs(&mut self, map: impl Fn(Loc) -> Loc) {
+        let of_ops = self.ops.values_mut().map(|op| &mut op.loc);
+        let of_args = self.blocks.values_mut().flat_map(|block| &mut block.arg_locs);
+        of_ops.chain(of_args).for_each(|loc| *loc = map(*loc));
+    }
+
     /// An error at the op. `message` continues the op's name: "needs two results".
     #[cold]
     pub fn error(&self, op: impl Into<Op>, message: impl Display) -> Diagnostic {
