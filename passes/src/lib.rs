@@ -1,5 +1,6 @@
 //! ropt's transforms and conversions, the code generator that all targets share, and the targets.
 
+pub mod conversion;
 pub mod layout;
 
 use ropt_ir::pass::PassDef;

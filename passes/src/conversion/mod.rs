@@ -1,7 +1,9 @@
 //! Conversions between dialects, a module per source, and the `lower` stage that runs them as one.
 
+pub mod index;
 mod lower;
 mod partial;
+pub mod ub;
 
 pub use lower::Lower;
 pub use partial::PartialConversion;
@@ -39,6 +41,8 @@ impl Lowering {
 /// The lowerings of the dialects that ropt ships.
 pub static LOWERINGS: &[&Lowering] = &[
     &BASE, //
+    &index::LOWERING,
+    &ub::LOWERING,
 ];
 
 /// What the other dialects are lowered to.
