@@ -9,6 +9,11 @@ use crate::{Context, Loc, Location};
 /// The result of anything that can reject its input.
 pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;
 
+/// How many characters of a message are shown. A type in one can be as long as the input.
+const LONGEST_MESSAGE: usize = 2000;
+/// How many bytes of a source line are looked at on each side of a mark.
+const SOURCE_AROUND: usize = 400;
+
 /// How serious a [`Message`] is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Severity {
@@ -85,11 +90,15 @@ impl Message {
         if let Some((file, line, column)) = file_position(cx, self.loc) {
             _ = write!(out, "{file}:{line}:{column}: ");
         }
-        _ = writeln!(out, "{}: {}", self.severity, self.text);
+        let cut = if self.text.chars().nth(LONGEST_MESSAGE).is_some() { "..." } else { "" };
+        _ = writeln!(out, "{}: {:.LONGEST_MESSAGE$}{cut}", self.severity, self.text);
         let Some((file, offset)) = self.loc.position(cx) else { return };
         let (line, column) = file.line_and_column(offset);
         let text = file.line(line).unwrap_or("");
         let start = text.floor_char_boundary(column as usize - 1);
+        let from = text.floor_char_boundary(start.saturating_sub(SOURCE_AROUND));
+        let (text, start) =
+            (&text[from..text.floor_char_boundary(start + SOURCE_AROUND)], start - from);
         let in_word = |c: char| c.is_alphanumeric() || "_.$%@#!^\"".contains(c);
         let end = text[start..].find(|c| !in_word(c)).map_or(text.len(), |length| start + length);
         let mark = AnnotationKind::Primary.span(start..end);
@@ -112,7 +121,10 @@ pub fn file_position(cx: &Context, loc: Loc) -> Option<(String, u32, u32)> {
 
 /// `"; did you mean `x`?"` for the candidate nearest to a misspelt name, or nothing.
 pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = candidates.into_iter().map(|known| (strsim::osa_distance(name, known), known));
+    let near = candidates
+        .into_iter()
+        .filter(|known| known.len().abs_diff(name.len()) <= 3 && name.len() < 100);
+    let scored = near.map(|known| (strsim::osa_distance(name, known), known));
     match scored.min() {
         Some((distance, known)) if distance <= (name.len() / 4).clamp(1, 3) => {
             format!("; did you mean `{known}`?")

@@ -83,7 +83,7 @@ impl<'c> Parser<'c> {
                 return self.error("this string does not end on its line");
             }
             TokenKind::Invalid => {
-                return self.error(format!("`{}` cannot stand here", self.text()));
+                return self.error(format!("`{}` cannot stand here", self.text().escape_debug()));
             }
             TokenKind::End => "the end of the input".into(),
             _ => format!("`{:.40}`", self.text()),

@@ -156,7 +156,7 @@ impl Printer<'_> {
                     Some(ty) => self.compound_type(ty),
                     None => self.attribute_body(attr),
                 }
-                self.text("\n");
+                self.newline();
             }
         }
     }

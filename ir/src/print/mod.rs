@@ -6,15 +6,19 @@ mod attrs;
 mod elements;
 mod format;
 mod function;
+mod layout;
 mod names;
 mod op;
 mod region;
 mod types;
 
+use std::fmt::Write;
+
 use hashbrown::HashMap;
 use indexmap::IndexMap;
 
 use self::aliases::Aliases;
+use self::layout::{Line, Mark};
 use self::names::Names;
 pub use self::names::ResultNames;
 pub use self::region::RegionStyle;
@@ -42,8 +46,9 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     let is_file = op == ir.root() && !options.local_scope;
     printer.aliases.is_enabled = is_file;
     printer.op(ir, op);
+    printer.newline();
     let is_final = printer.aliases.settle() && printer.distinct.is_empty();
-    let mut body = std::mem::take(&mut printer.out);
+    let mut body = printer.take_text();
     printer.type_texts.clear();
     printer.distinct.clear();
     printer.alias_definitions(false);
@@ -53,13 +58,15 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     } else {
         drop(body);
         printer.op(ir, op);
+        printer.newline();
     }
-    printer.text("\n");
+    let mut text = printer.take_text();
     if is_file {
         printer.alias_definitions(true);
         printer.resource_section(ir);
     }
-    printer.out
+    text.push_str(&printer.out);
+    text
 }
 
 /// Collects text, for the shared engine and for ops with syntax of their own.
@@ -68,6 +75,7 @@ pub struct Printer<'c> {
     options: PrintOptions,
     out: String,
     indent: usize,
+    line: Line,
     names: Names,
     aliases: Aliases,
     /// The text of each compound type that was written.
@@ -87,6 +95,7 @@ impl<'c> Printer<'c> {
             options,
             out: String::new(),
             indent: 0,
+            line: Line::default(),
             names: Names::default(),
             aliases: Aliases::default(),
             type_texts: HashMap::new(),
@@ -113,25 +122,33 @@ impl<'c> Printer<'c> {
         self.out.push_str(itoa::Buffer::new().format(value));
     }
 
-    /// Starts a new line, indented as the current op is.
-    pub fn newline(&mut self) {
-        self.out.push('\n');
-        self.out.extend(std::iter::repeat_n(' ', self.indent));
-    }
-
     /// Writes items with commas between them.
     #[inline]
     pub fn separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
+        item: impl FnMut(&mut Self, T),
+    ) {
+        self.items(false, items, item);
+    }
+
+    #[inline]
+    fn items<T>(
+        &mut self,
+        is_bracketed: bool,
+        items: impl IntoIterator<Item = T>,
         mut item: impl FnMut(&mut Self, T),
     ) {
+        self.mark(Mark::Open(is_bracketed));
         for (index, each) in items.into_iter().enumerate() {
             if index > 0 {
-                self.text(", ");
+                self.out.push(',');
+                self.mark(Mark::Comma);
+                self.out.push(' ');
             }
             item(self, each);
         }
+        self.mark(Mark::Close);
     }
 
     /// Writes items between brackets, with commas between them.
@@ -144,7 +161,7 @@ impl<'c> Printer<'c> {
         item: impl FnMut(&mut Self, T),
     ) {
         self.text(open);
-        self.separated(items, item);
+        self.items(true, items, item);
         self.text(close);
     }
 
@@ -155,7 +172,7 @@ impl<'c> Printer<'c> {
             match byte {
                 b'\\' => self.text("\\\\"),
                 b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
-                _ => self.text(&format!("\\{byte:02X}")),
+                _ => _ = write!(self.out, "\\{byte:02X}"),
             }
         }
         self.out.push('"');
