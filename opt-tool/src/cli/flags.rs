@@ -23,6 +23,10 @@ pub(super) fn command(tool: &Tool) -> Command {
         .args([
             switch("allow-unregistered-dialect", "Accept ops, types and attributes of unknown dialects"),
             switch("mlir-print-op-generic", "Print every op in the generic form"),
+            switch("mlir-print-debuginfo", "Print locations"),
+            switch("mlir-print-local-scope", "Print maps and locations in place, with no aliases"),
+            value("mlir-elide-elementsattrs-if-larger", "N", "Leave out constants of more than N elements").value_parser(value_parser!(u64)),
+            value("print-width", "N", "Break lists so that lines fit N columns").value_parser(value_parser!(usize)),
             switch("show-dialects", "List the dialects"),
         ])
         .next_help_heading("Passes")

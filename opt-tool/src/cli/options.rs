@@ -26,8 +26,13 @@ impl Options {
     pub fn new(tool: &Tool, matches: &ArgMatches) -> Result<Self> {
         let is_on = |name| matches.get_one(name) == Some(&true);
         let path = |name| matches.get_one::<PathBuf>(name).filter(|path| *path != "-").cloned();
-        let mut print = PrintOptions::default();
-        print.generic = is_on("mlir-print-op-generic");
+        let print = PrintOptions {
+            generic: is_on("mlir-print-op-generic"),
+            debug_info: is_on("mlir-print-debuginfo"),
+            local_scope: is_on("mlir-print-local-scope"),
+            elide_elements_above: matches.get_one("mlir-elide-elementsattrs-if-larger").copied(),
+            width: matches.get_one("print-width").copied(),
+        };
         Ok(Self {
             input: path("input"),
             output: path("output"),
