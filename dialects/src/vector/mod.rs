@@ -5,6 +5,7 @@ mod casts;
 mod contract;
 mod elements;
 mod masks;
+pub mod plan;
 mod print;
 mod reductions;
 mod shapes;
