@@ -1,10 +1,12 @@
 //! The `mem` dialect: pointers, raw memory and the C library. Memrefs are lowered to it.
 
+pub mod lanes;
+
 use ropt_ir::prelude::*;
 
 /// The dialect.
 pub static DIALECT: DialectDef =
-    DialectDef { ops: &[OPS], types: &[&POINTER_TYPE], ..DialectDef::named("mem") };
+    DialectDef { ops: &[OPS, lanes::OPS], types: &[&POINTER_TYPE], ..DialectDef::named("mem") };
 
 /// `!mem.ptr`, or `!mem.ptr<space>` outside address space 0.
 pub static POINTER_TYPE: ParametricDef = ParametricDef {

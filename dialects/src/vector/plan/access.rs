@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use super::{loop_steps, walk};
 use crate::vector::types::shape;
 use crate::vector::{
-    CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Store, Transfer, TransferRead, TransferWrite,
+    CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Store, Transfer,
+    TransferRead, TransferWrite,
 };
 
 /// Where the points of a row lie.
@@ -66,7 +67,12 @@ impl Access {
             Self::dense(ir, op, store.value(ir), store.base(ir), store.indices(ir))?
         } else {
             let &[base, .., mask, data] = operands else { unreachable!("the op declares these") };
-            ensure!(ir, op, shape(ir, mask) == shape(ir, data), "needs a mask with the shape of its data");
+            ensure!(
+                ir,
+                op,
+                shape(ir, mask) == shape(ir, data),
+                "needs a mask with the shape of its data"
+            );
             let indices = ir.operand_group(op, MaskedLoad::INDICES);
             let is_read = ir.is::<MaskedLoad>(op) || ir.is::<ExpandLoad>(op) || ir.is::<Gather>(op);
             let vector = if is_read { ir.result(op) } else { data };
@@ -85,7 +91,14 @@ impl Access {
         let element = base.element(cx).unwrap_or(base);
         let fits = element.lane(cx) == vector.lane(cx)
             && shape(ir, access.vector).ends_with(element.shape(cx).unwrap_or(&[]));
-        ensure!(ir, op, fits, "cannot make {} of elements of {}", vector.show(cx), element.show(cx));
+        ensure!(
+            ir,
+            op,
+            fits,
+            "cannot make {} of elements of {}",
+            vector.show(cx),
+            element.show(cx)
+        );
         let is_whole = access.mask.is_none() || element.is_scalar();
         ensure!(ir, op, is_whole, "cannot mask elements of {}", element.show(cx));
         Ok(access)
@@ -122,7 +135,10 @@ impl Access {
         let axes: SmallVec<[_; 4]> = transfer.axes().collect();
         Self {
             sizes: order.iter().map(|&dim| sizes[dim]).collect(),
-            axes: order.iter().filter_map(|&dim| Some((axes[dim]?, !transfer.in_bounds[dim]))).collect(),
+            axes: order
+                .iter()
+                .filter_map(|&dim| Some((axes[dim]?, !transfer.in_bounds[dim])))
+                .collect(),
             order,
             mask: transfer.mask,
             fill: ir.cast::<TransferRead>(op).map(|read| Fill::Padding(read.padding(ir))),
@@ -145,7 +161,8 @@ impl Access {
 
 /// The sizes of a vector, short of those that an element of `base` has itself.
 fn outer_sizes<'c>(ir: &Ir<'c>, vector: Value, base: Value) -> &'c [i64] {
-    let inner = ir.ty(base).element(ir.cx()).and_then(|it| it.shape(ir.cx())).map_or(0, <[i64]>::len);
+    let inner =
+        ir.ty(base).element(ir.cx()).and_then(|it| it.shape(ir.cx())).map_or(0, <[i64]>::len);
     let sizes = shape(ir, vector);
     &sizes[..sizes.len().saturating_sub(inner)]
 }

@@ -39,7 +39,10 @@ impl Accumulation {
         } else if let Some(op) = ir.cast::<OuterProduct>(op) {
             let (extents, kind) = (Shape::from_slice(shape(ir, result)), op.kind(ir));
             Self {
-                factors: smallvec![(op.lhs(ir), smallvec![0]), (op.rhs(ir), (1..extents.len()).collect())],
+                factors: smallvec![
+                    (op.lhs(ir), smallvec![0]),
+                    (op.rhs(ir), (1..extents.len()).collect())
+                ],
                 result_loops: (0..extents.len()).collect(),
                 extents,
                 acc: op.acc(ir),
@@ -58,14 +61,21 @@ impl Accumulation {
                 is_fused: false,
             }
         };
-        let are_alike = (from.is_float() && to.is_float()) || from.int_width().and(to.int_width()).is_some();
+        let are_alike =
+            (from.is_float() && to.is_float()) || from.int_width().and(to.int_width()).is_some();
         let extends = from == to || (are_alike && from.bit_width() < to.bit_width());
         ensure!(ir, op, extends, "cannot extend lanes of {} to {}", from.show(cx), to.show(cx));
         plan.kind.verify(ir, op, to)?;
         Ok(plan)
     }
 
-    fn reducing(ir: &Ir, source: Value, reduced: &[i64], acc: Option<Value>, kind: CombiningKind) -> Self {
+    fn reducing(
+        ir: &Ir,
+        source: Value,
+        reduced: &[i64],
+        acc: Option<Value>,
+        kind: CombiningKind,
+    ) -> Self {
         let extents = Shape::from_slice(shape(ir, source));
         let loops = 0..extents.len();
         Self {
@@ -86,7 +96,8 @@ impl CombiningKind {
             Some(format) => Attr::float_bits(cx, lane, format.round(value)),
             None => Attr::int(cx, lane, value as i64),
         };
-        let sign_bit = || num_bigint::BigInt::from(1) << lane.bit_width().unwrap_or(64).saturating_sub(1);
+        let sign_bit =
+            || num_bigint::BigInt::from(1) << lane.bit_width().unwrap_or(64).saturating_sub(1);
         match self {
             Self::Add | Self::Or | Self::Xor | Self::MaxUI => number(-0.0),
             Self::Mul => number(1.0),
@@ -101,7 +112,11 @@ impl CombiningKind {
 
     /// What a masked reduction without an accumulator starts from. An empty sum is +0.
     pub fn start(self, cx: &Context, lane: Type) -> Attr {
-        if self == Self::Add && lane.is_float() { Attr::float_bits(cx, lane, 0) } else { self.neutral(cx, lane) }
+        if self == Self::Add && lane.is_float() {
+            Attr::float_bits(cx, lane, 0)
+        } else {
+            self.neutral(cx, lane)
+        }
     }
 
     /// The op of `arith` that combines two lanes of that type.

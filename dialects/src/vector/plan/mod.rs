@@ -19,7 +19,10 @@ pub const MAX_LANES: i64 = 1 << 20;
 /// Why a program cannot run with values of this type, if it is a vector that is scalable or too large.
 pub fn refusal(cx: &Context, ty: Type) -> Option<String> {
     if ty.as_vector(cx)?.scalable.contains(&true) {
-        return Some(format!("{} is scalable, and only vectors of fixed size can run", ty.show(cx)));
+        return Some(format!(
+            "{} is scalable, and only vectors of fixed size can run",
+            ty.show(cx)
+        ));
     }
     let fits = ty.element_count(cx).is_some_and(|lanes| lanes <= MAX_LANES);
     (!fits).then(|| format!("{} has more lanes than the limit of {MAX_LANES}", ty.show(cx)))
@@ -27,7 +30,8 @@ pub fn refusal(cx: &Context, ty: Type) -> Option<String> {
 
 /// The number `start + point · steps` for each point of a box, in row-major order.
 pub fn walk(sizes: &[i64], steps: &[i64], start: i64) -> impl Iterator<Item = i64> + use<> {
-    let mut dims: smallvec::SmallVec<[_; 4]> = sizes.iter().zip(steps).map(|(&size, &step)| (0, size, step)).collect();
+    let mut dims: smallvec::SmallVec<[_; 4]> =
+        sizes.iter().zip(steps).map(|(&size, &step)| (0, size, step)).collect();
     std::iter::successors(Some(start), move |&previous| {
         let mut next = previous;
         for (index, size, step) in dims.iter_mut().rev() {
