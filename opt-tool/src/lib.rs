@@ -12,6 +12,7 @@
 mod cli;
 mod tool;
 
+pub use cli::Timing;
 pub use ropt_dialects as dialects;
 pub use ropt_ir::*;
 pub use ropt_passes as passes;

@@ -73,6 +73,16 @@ impl PassManager {
         }
     }
 
+    /// Observers of the whole module see nested passes too, and in the module's order.
+    pub(super) fn may_use_threads(&self) -> bool {
+        !self.single_threaded && self.can_fuse()
+    }
+
+    fn observers_of(&self, pass: &dyn Pass) -> impl Iterator<Item = &dyn Observer> {
+        let observers = if pass.is_group() { &[] } else { &self.observers[..] };
+        observers.iter().map(|observer| &**observer)
+    }
+
     fn can_fuse(&self) -> bool {
         !self.observers.iter().any(|observer| observer.needs_whole_module())
     }
@@ -107,7 +117,7 @@ impl PassManager {
         reports: &mut Vec<Diagnostic>,
     ) -> Result {
         let root = ir.root();
-        let whole = || self.observers.iter().filter(|observer| observer.needs_whole_module());
+        let whole = || self.observers_of(&**pass).filter(|observer| observer.needs_whole_module());
         whole().try_for_each(|observer| observer.before(&**pass, ir, root))?;
         if let Some(units) = pass.is_local().then(|| Units::split(ir)).flatten() {
             let pieces = units.run(self, std::slice::from_ref(pass), reports, Ok)?;
@@ -139,13 +149,16 @@ impl PassManager {
     }
 
     pub(super) fn run_one(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
-        let piecewise = || self.observers.iter().filter(|observer| !observer.needs_whole_module());
+        let is_nested = root != ir.root();
+        let piecewise = || {
+            self.observers_of(pass).filter(|observer| is_nested || !observer.needs_whole_module())
+        };
         piecewise().try_for_each(|observer| observer.before(pass, ir, root))?;
         env.scratch.clear();
         pass.run(ir, env, root)?;
         piecewise().try_for_each(|observer| observer.after(pass, ir, root))?;
-        if self.verify_each && root == ir.root() {
-            let is_whole = env.outer.is_none() && env.requests.is_empty();
+        if self.verify_each {
+            let is_whole = !is_nested && env.outer.is_none() && env.requests.is_empty();
             let verdict =
                 if is_whole { verify(ir, root) } else { verify_without_symbols(ir, root) };
             verdict.map_err(|it| {
@@ -178,6 +191,10 @@ pub struct Nested {
 impl Pass for Nested {
     fn name(&self) -> &str {
         &self.anchor
+    }
+
+    fn is_group(&self) -> bool {
+        true
     }
 
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {

@@ -26,6 +26,11 @@ pub trait Pass: Send + Sync {
         true
     }
 
+    /// Whether it only runs other passes. Observers then see those in its place.
+    fn is_group(&self) -> bool {
+        false
+    }
+
     /// Transforms the ops in `root`.
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result;
 }

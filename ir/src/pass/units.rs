@@ -54,7 +54,7 @@ impl<'a, 'c> Units<'a, 'c> {
         finish: impl Fn(Ir<'c>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let symbols = SymbolTable::new(self.module, self.module.root())?;
-        let parallel = !manager.single_threaded && self.module.op_count() >= OPS_WORTH_THREADS;
+        let parallel = manager.may_use_threads() && self.module.op_count() >= OPS_WORTH_THREADS;
         let mut sources: Vec<Source> = self.runs.iter().map(|ops| Source::Copy(ops)).collect();
         let (mut products, mut requests, mut built) = (Vec::new(), Vec::new(), HashSet::new());
         let mut first_pass = 0;

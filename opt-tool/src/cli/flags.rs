@@ -3,77 +3,115 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser, ValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::Tool;
 
-pub(super) fn command(tool: &Tool) -> Command {
+const SPLIT_MARKER: &str = "// -----";
+const SWITCH_VALUE: &str = "BOOL";
+const FOOTER: &str = "\
+Each pass is a flag too, as in --cse or --NAME='OPTION=VALUE ...'. They run in the order given.
+A flag takes one dash or two, and =false turns a switch off.";
+
+/// Reads the process's arguments. `--help` and `--version` come back as errors.
+pub(super) fn read(tool: &Tool) -> Result<ArgMatches, clap::Error> {
+    let arguments = with_two_dashes(std::env::args_os());
+    command(tool).try_get_matches_from(&arguments).or_else(|error| match error.kind() {
+        ErrorKind::DisplayHelp => {
+            command(tool).mut_args(without_switch_value).try_get_matches_from(["ropt", "--help"])
+        }
+        _ => Err(error),
+    })
+}
+
+#[rustfmt::skip]
+fn command(tool: &Tool) -> Command {
+    let path = |name| Arg::new(name).value_name("FILE").value_parser(value_parser!(PathBuf));
     let passes = tool.passes().iter().map(|pass| {
-        optional_value(pass.name, "OPTIONS", "", pass.summary).action(ArgAction::Append).hide(true)
+        optional(pass.name, "OPTIONS", "", pass.summary).action(ArgAction::Append).hide(true)
     });
     Command::new("ropt")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Reads MLIR, runs passes on it, and prints it or compiles it to assembly.")
-        .after_help("Each pass is a flag too: --cse, or --NAME='OPTION=VALUE ...'. They run in the order given.\nFlags take one dash or two, and a switch can be turned off with =false.")
+        .after_help(FOOTER)
         .args_override_self(true)
-        .arg(Arg::new("input").value_name("FILE").value_parser(value_parser!(PathBuf)).help("The input; standard input if `-` or left out"))
-        .arg(Arg::new("output").short('o').alias("o").value_name("FILE").value_parser(value_parser!(PathBuf)).help("Write here, and only on success"))
+        .args([
+            path("input").help("The input; standard input if `-` or left out"),
+            path("output").short('o').alias("o").help("Write here, and only on success"),
+        ])
         .next_help_heading("Reading and printing")
         .args([
-            switch("allow-unregistered-dialect", "Accept ops, types and attributes of unknown dialects"),
-            switch("mlir-print-op-generic", "Print every op in the generic form"),
-            switch("mlir-print-debuginfo", "Print locations"),
-            switch("mlir-print-local-scope", "Print maps and locations in place, with no aliases"),
-            value("mlir-elide-elementsattrs-if-larger", "N", "Leave out constants of more than N elements").value_parser(value_parser!(u64)),
-            value("print-width", "N", "Break lists so that lines fit N columns").value_parser(value_parser!(usize)),
+            switch("allow-unregistered-dialect", "Accept ops of unknown dialects"),
             switch("show-dialects", "List the dialects"),
+            switch("mlir-print-op-generic", "Print each op in the generic form"),
+            switch("mlir-print-debuginfo", "Print locations"),
+            switch("mlir-print-local-scope", "Print no aliases"),
+            value("mlir-elide-elementsattrs-if-larger", "N", "Leave out constants of over N elements")
+                .value_parser(value_parser!(u64)),
+            value("print-width", "N", "Break lists to fit N columns").value_parser(value_parser!(usize)),
         ])
         .next_help_heading("Passes")
         .args([
             switch("list-passes", "List the passes and their options"),
-            value("pass-pipeline", "TEXT", "Run passes: 'builtin.module(func.func(cse))'").alias("p").short('p').action(ArgAction::Append),
-            switch("dump-pass-pipeline", "Print the pipeline before it runs"),
-            switch("verify-each", "Verify the IR after each pass and stage"),
+            value("pass-pipeline", "TEXT", "Run 'builtin.module(func.func(cse))'").short('p').alias("p").action(ArgAction::Append),
+            switch("dump-pass-pipeline", "Print the pipeline first"),
+            switch("verify-each", "Verify after each pass and stage"),
+            list("mlir-print-ir-before", "PASSES", "Print the IR before these passes"),
+            list("mlir-print-ir-after", "PASSES", "Print the IR after these passes"),
+            switch("mlir-print-ir-before-all", "Print the IR before each pass"),
+            switch("mlir-print-ir-after-all", "Print the IR after each pass"),
+            switch("mlir-print-ir-after-change", "Only after a pass that changed it"),
+            switch("mlir-timing", "Report the time of each step"),
             switch("mlir-disable-threading", "Use one thread"),
+        ])
+        .next_help_heading("Testing")
+        .args([
+            optional("split-input-file", "MARKER", SPLIT_MARKER, "Take the parts between `// -----` one by one")
+                .value_parser(NonEmptyStringValueParser::new()),
+            value("output-split-marker", "MARKER", "What stands between their outputs")
+                .default_value(SPLIT_MARKER).hide_default_value(true),
+            optional("verify-diagnostics", "MODE", "all", "Check expected-*: all, only-expected, ignore-wording")
+                .value_parser(["all", "only-expected", "ignore-wording"]),
         ])
         .args(passes)
 }
 
 fn value(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).value_name(value).help(help)
+    Arg::new(name).long(name).value_name(value).help(help).hide_possible_values(true)
 }
 
-fn optional_value(
-    name: &'static str,
-    value_name: &'static str,
-    default: &'static str,
-    help: &'static str,
-) -> Arg {
-    value(name, value_name, help)
-        .num_args(0..=1)
-        .require_equals(true)
-        .default_missing_value(default)
+fn list(name: &'static str, items: &'static str, help: &'static str) -> Arg {
+    value(name, items, help).action(ArgAction::Append).value_delimiter(',')
+}
+
+fn optional(name: &'static str, what: &'static str, bare: &'static str, help: &'static str) -> Arg {
+    value(name, what, help).num_args(0..=1).require_equals(true).default_missing_value(bare)
 }
 
 fn switch(name: &'static str, help: &'static str) -> Arg {
-    optional_value(name, "BOOL", "true", help)
-        .value_parser(BoolishValueParser::new())
-        .hide_possible_values(true)
+    optional(name, SWITCH_VALUE, "true", help).value_parser(BoolishValueParser::new())
+}
+
+/// The footer of the help tells of `=false` once for all switches.
+fn without_switch_value(flag: Arg) -> Arg {
+    if flag.get_value_names().is_none_or(|names| names != [SWITCH_VALUE]) {
+        return flag;
+    }
+    let flag = flag.value_name(None).num_args(0).require_equals(false).hide_possible_values(false);
+    flag.action(ArgAction::SetTrue).value_parser(ValueParser::bool())
 }
 
 /// Spells `-flag` as `--flag`.
-pub(super) fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut past_flags = false;
-    let mut is_value = true;
     let respell = |argument: OsString| {
         let text = argument.to_str().unwrap_or("");
         let name = text.strip_prefix('-').and_then(|rest| rest.split('=').next()).unwrap_or("");
         let is_long = name.len() > 1 && name.starts_with(|c: char| c.is_ascii_lowercase());
-        let needs_dash = is_long && !past_flags && !is_value;
         past_flags |= text == "--";
-        is_value = text == "-o";
-        if needs_dash { format!("-{text}").into() } else { argument }
+        if is_long && !past_flags { format!("-{text}").into() } else { argument }
     };
     arguments.map(respell).collect()
 }

@@ -1,10 +1,13 @@
 //! The command line.
 
+mod dumps;
+mod expected;
 mod files;
 mod flags;
 mod job;
 mod listings;
 mod options;
+mod timing;
 
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
@@ -13,11 +16,11 @@ use ropt_ir::{Context, Diagnostic, Loc, Result};
 
 use self::job::Job;
 use self::options::Options;
+pub use self::timing::Timing;
 use crate::Tool;
 
 pub(crate) fn main(tool: &Tool) -> ExitCode {
-    let arguments = flags::with_two_dashes(std::env::args_os());
-    let matches = match flags::command(tool).try_get_matches_from(arguments) {
+    let matches = match flags::read(tool) {
         Ok(matches) => matches,
         Err(message) => {
             _ = message.print();

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use ropt_ir::Result;
+use ropt_ir::diagnostic::suggestion;
 use ropt_ir::pass::Pipeline;
 use ropt_ir::print::PrintOptions;
 
+use super::dumps::{Dumps, Selection};
+use super::expected::Agreement;
+use super::failure;
 use crate::Tool;
 
 pub(super) struct Options {
@@ -20,12 +24,18 @@ pub(super) struct Options {
     pub dump_pipeline: bool,
     pub verify_each: Option<bool>,
     pub single_threaded: bool,
+    pub dumps: Dumps,
+    pub timing: bool,
+    pub split_marker: Option<String>,
+    pub output_marker: String,
+    pub verify_diagnostics: Option<Agreement>,
 }
 
 impl Options {
     pub fn new(tool: &Tool, matches: &ArgMatches) -> Result<Self> {
         let is_on = |name| matches.get_one(name) == Some(&true);
         let path = |name| matches.get_one::<PathBuf>(name).filter(|path| *path != "-").cloned();
+        let text = |name| matches.get_one::<String>(name).cloned();
         let print = PrintOptions {
             generic: is_on("mlir-print-op-generic"),
             debug_info: is_on("mlir-print-debuginfo"),
@@ -44,6 +54,15 @@ impl Options {
             dump_pipeline: is_on("dump-pass-pipeline"),
             verify_each: matches.get_one("verify-each").copied(),
             single_threaded: is_on("mlir-disable-threading"),
+            dumps: dumps(tool, matches)?,
+            timing: is_on("mlir-timing"),
+            split_marker: text("split-input-file"),
+            output_marker: text("output-split-marker").unwrap_or_default(),
+            verify_diagnostics: text("verify-diagnostics").map(|mode| match mode.as_str() {
+                "only-expected" => Agreement::OnlyExpected,
+                "ignore-wording" => Agreement::IgnoreWording,
+                _ => Agreement::All,
+            }),
         })
     }
 }
@@ -66,4 +85,20 @@ fn pipeline(tool: &Tool, matches: &ArgMatches) -> Result<Pipeline> {
         }
     }
     Ok(pipeline)
+}
+
+fn dumps(tool: &Tool, matches: &ArgMatches) -> Result<Dumps> {
+    let is_on = |name: &str| matches.get_one(name) == Some(&true);
+    let known = || tool.passes().iter().map(|pass| pass.name);
+    let chosen = |flag: &str| -> Result<Selection> {
+        let names: Vec<String> = matches.get_many(flag).into_iter().flatten().cloned().collect();
+        if let Some(name) = names.iter().find(|&name| !known().any(|it| it == name)) {
+            return Err(failure(format!("there is no pass `{name}`{}", suggestion(name, known()))));
+        }
+        Ok(Selection { all: is_on(&format!("{flag}-all")), names })
+    };
+    let (before, mut after) = (chosen("mlir-print-ir-before")?, chosen("mlir-print-ir-after")?);
+    let only_changes = is_on("mlir-print-ir-after-change");
+    after.all |= only_changes && after.names.is_empty();
+    Ok(Dumps { before, after, only_changes })
 }
