@@ -4,14 +4,23 @@ use std::process::ExitCode;
 
 use ropt_ir::Context;
 use ropt_ir::def::DialectDef;
-use ropt_ir::pass::PassDef;
+use ropt_ir::pass::{PassDef, Settings};
+use ropt_passes::conversion::{LOWERINGS, Lower, Lowering};
 
 /// A compiler: ropt's dialects, passes and targets, and any that are added.
 #[derive(Clone)]
 pub struct Tool {
     dialects: Vec<&'static DialectDef>,
     passes: Vec<PassDef>,
+    lowerings: Vec<&'static Lowering>,
 }
+
+const LOWER: PassDef =
+    PassDef::new("lower", "Lowers all dialects for the code generator", |args| {
+        Ok(Box::new(Lower::new(
+            args.setting::<Tool>().map_or(LOWERINGS, |it| &it.lowerings).iter().copied(),
+        )))
+    });
 
 impl Default for Tool {
     fn default() -> Self {
@@ -22,7 +31,12 @@ impl Default for Tool {
 impl Tool {
     /// What the `ropt` command has.
     pub fn new() -> Self {
-        Self { dialects: ropt_dialects::ALL.to_vec(), passes: ropt_passes::ALL.to_vec() }
+        Self {
+            dialects: ropt_dialects::ALL.to_vec(),
+            passes: ropt_passes::ALL.to_vec(),
+            lowerings: LOWERINGS.to_vec(),
+        }
+        .pass(LOWER)
     }
 
     /// Adds a dialect.
@@ -36,6 +50,18 @@ impl Tool {
         self.passes.retain(|known| known.name != pass.name);
         self.passes.push(pass);
         self
+    }
+
+    /// Adds a lowering to the `lower` stage.
+    pub fn lowering(mut self, lowering: &'static Lowering) -> Self {
+        self.lowerings.push(lowering);
+        self
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.set(self.clone());
+        settings
     }
 
     /// The passes that can be asked for by name.

@@ -25,6 +25,7 @@ impl<'a> Job<'a> {
         let mut manager = PassManager {
             verify_each: options.verify_each.unwrap_or(true),
             single_threaded: options.single_threaded,
+            settings: tool.settings(),
             ..PassManager::default()
         };
         manager.passes = options.pipeline.create(cx, tool.passes(), &manager.settings)?;
