@@ -11,6 +11,7 @@ mod dense;
 pub mod diagnostic;
 mod float;
 mod intern;
+pub mod interpret;
 mod macros;
 pub mod parse;
 pub mod pass;

@@ -1,6 +1,7 @@
 //! The `arith` dialect: integer and floating-point arithmetic, on scalars and lane by lane.
 
 mod attrs;
+pub(crate) mod meaning;
 mod ops;
 mod syntax;
 mod verify;

@@ -1,5 +1,6 @@
 //! The `cf` dialect: branches between blocks.
 
+mod meaning;
 mod switch;
 
 use ropt_ir::prelude::*;
@@ -13,6 +14,7 @@ ops! {
 
     /// Goes to a block.
     op Br = "br" (^dest(dest_operands), dest_operands: [ANY]) {
+        implements: [meaning::BR],
         traits: [PURE, TERMINATOR],
         format: "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict",
     }
@@ -24,6 +26,7 @@ ops! {
         ^false_dest(false_operands), false_operands: [ANY],
         #branch_weights: I32Array?,
     ) {
+        implements: [meaning::COND_BR],
         traits: [PURE, TERMINATOR],
         format: "$condition (`weights` `(` $branch_weights^ `)`)? `,`
             $true_dest (`(` $true_operands^ `:` type($true_operands) `)`)? `,`
@@ -38,6 +41,7 @@ ops! {
         #case_operand_segments: I32Array,
         #case_values: AnyAttr?,
     ) {
+        implements: [meaning::SWITCH],
         traits: [PURE, TERMINATOR],
         parse: switch::parse,
         print: switch::print,
@@ -46,6 +50,7 @@ ops! {
 
     /// Prints a message and aborts the program, unless `condition` holds.
     op Assert = "assert" (condition: i1, #msg: StringAttr) {
+        implements: [meaning::ASSERT],
         effects: [Write],
         format: "$condition `,` $msg attr-dict",
     }

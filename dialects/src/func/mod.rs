@@ -1,5 +1,6 @@
 //! The `func` dialect: functions, calls and returns.
 
+pub(crate) mod meaning;
 mod verify;
 
 use ropt_ir::prelude::*;
@@ -24,7 +25,7 @@ ops! {
     ) {
         regions: [body: any],
         traits: [ISOLATED, SYMBOL, AFFINE_SCOPE, ALLOCATION_SCOPE],
-        implements: [FUNCTION_PARTS],
+        implements: [FUNCTION_PARTS, meaning::FUNC],
         default_dialect: "func",
         parse: |parser, op| parser.function(op),
         print: Printer::function,
@@ -32,6 +33,7 @@ ops! {
 
     /// Leaves the function with its results.
     op Return = "return" (operands: [ANY]) {
+        implements: [meaning::RETURN],
         traits: [PURE, TERMINATOR, RETURN_LIKE],
         parents: [Func],
         format: "attr-dict ($operands^ `:` type($operands))?",
@@ -43,7 +45,7 @@ ops! {
         #callee: SymbolRef, operands: [ANY],
         #arg_attrs: DictionaryArray?, #res_attrs: DictionaryArray?, #no_inline: Flag,
     ) -> (results: [ANY]) {
-        implements: [CallLike { callee: |ir, op| Callee::Symbol(Call::assume(op).callee(ir)), arguments: Call::OPERANDS }],
+        implements: [CallLike { callee: |ir, op| Callee::Symbol(Call::assume(op).callee(ir)), arguments: Call::OPERANDS }, meaning::CALL],
         format: "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)",
         verify_symbols: verify::call,
     }
@@ -52,7 +54,7 @@ ops! {
     op CallIndirect = "call_indirect" (
         callee: FUNCTION, operands: [ANY], #arg_attrs: DictionaryArray?, #res_attrs: DictionaryArray?,
     ) -> (results: [ANY]) {
-        implements: [CallLike { callee: |ir, op| Callee::Value(ir.operand(op, 0)), arguments: CallIndirect::OPERANDS }],
+        implements: [CallLike { callee: |ir, op| Callee::Value(ir.operand(op, 0)), arguments: CallIndirect::OPERANDS }, meaning::CALL_INDIRECT],
         parse: parse_call_indirect,
         print: print_call_indirect,
         verify: verify::call_indirect,
@@ -60,6 +62,7 @@ ops! {
 
     /// A function as a value.
     op Constant = "constant" (#value: SymbolRef) -> (result: ANY) {
+        implements: [meaning::CONSTANT],
         traits: [PURE, CONSTANT],
         format: "attr-dict $value `:` type($result)",
         name: "f",

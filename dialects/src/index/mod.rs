@@ -1,5 +1,6 @@
 //! The `index` dialect: arithmetic on integers whose width the target decides.
 
+mod meaning;
 mod ops;
 
 pub use ops::*;

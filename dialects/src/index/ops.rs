@@ -1,8 +1,10 @@
 //! The ops of `index`.
 
+use ropt_ir::interpret::TargetDependent;
 use ropt_ir::prelude::*;
 
-use super::Predicate;
+use super::{Predicate, meaning};
+use crate::arith::meaning as shared;
 
 type_constraints! {
     CASTABLE = "an integer or index", |_, ty| ty == Type::INDEX || ty.as_integer().is_some();
@@ -13,6 +15,7 @@ ops! {
 
     /// A number.
     op Constant = "constant" (#value: IndexAttr) -> (result: index) {
+        implements: [shared::CONSTANT],
         traits: [PURE, CONSTANT],
         format: "attr-dict $value",
         names: name_constant,
@@ -20,6 +23,7 @@ ops! {
 
     /// `true` or `false`.
     op BoolConstant = "bool.constant" (#value: BoolAttr) -> (result: i1) {
+        implements: [shared::CONSTANT],
         traits: [PURE, CONSTANT],
         format: "attr-dict $value",
         names: name_truth,
@@ -27,70 +31,74 @@ ops! {
 
     /// The width of `index` on the target, in bits.
     op SizeOf = "sizeof" () -> (result: index) {
+        implements: [meaning::SIZE_OF, TargetDependent],
         traits: [PURE],
         format: "attr-dict",
     }
 
     /// Compares two indices.
     op Cmp = "cmp" (#pred: Predicate, lhs: index, rhs: index) -> (result: i1) {
+        implements: [meaning::CMP, TargetDependent],
         traits: [PURE],
         format: "$pred `(` $lhs `,` $rhs `)` attr-dict",
     }
 
     template Binary (lhs: index, rhs: index) -> (result: index) {
         traits: [NO_EFFECTS],
+        implements: [TargetDependent],
         format: "$lhs `,` $rhs attr-dict",
     }
     /// Addition.
-    op Add = "add": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op Add = "add": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::ADD_I] }
     /// Subtraction.
-    op Sub = "sub": Binary { traits: [SPECULATABLE] }
+    op Sub = "sub": Binary { traits: [SPECULATABLE], implements: [shared::SUB_I] }
     /// Multiplication.
-    op Mul = "mul": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op Mul = "mul": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::MUL_I] }
     /// Signed division that rounds toward zero. Dividing by zero, or overflowing, is undefined.
-    op DivS = "divs": Binary;
+    op DivS = "divs": Binary { implements: [shared::DIV_SI] }
     /// Unsigned division. Dividing by zero is undefined.
-    op DivU = "divu": Binary;
+    op DivU = "divu": Binary { implements: [shared::DIV_UI] }
     /// Signed division that rounds up.
-    op CeilDivS = "ceildivs": Binary;
+    op CeilDivS = "ceildivs": Binary { implements: [shared::CEIL_DIV_SI] }
     /// Unsigned division that rounds up.
-    op CeilDivU = "ceildivu": Binary;
+    op CeilDivU = "ceildivu": Binary { implements: [shared::CEIL_DIV_UI] }
     /// Signed division that rounds down.
-    op FloorDivS = "floordivs": Binary;
+    op FloorDivS = "floordivs": Binary { implements: [shared::FLOOR_DIV_SI] }
     /// The remainder of signed division, with the sign of `lhs`.
-    op RemS = "rems": Binary;
+    op RemS = "rems": Binary { implements: [shared::REM_SI] }
     /// The remainder of unsigned division.
-    op RemU = "remu": Binary;
+    op RemU = "remu": Binary { implements: [shared::REM_UI] }
     /// The greater, as signed numbers.
-    op MaxS = "maxs": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op MaxS = "maxs": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::MAX_SI] }
     /// The greater, as unsigned numbers.
-    op MaxU = "maxu": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op MaxU = "maxu": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::MAX_UI] }
     /// The lesser, as signed numbers.
-    op MinS = "mins": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op MinS = "mins": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::MIN_SI] }
     /// The lesser, as unsigned numbers.
-    op MinU = "minu": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op MinU = "minu": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::MIN_UI] }
     /// Shifts left. A count of the width or more gives poison.
-    op Shl = "shl": Binary { traits: [SPECULATABLE] }
+    op Shl = "shl": Binary { traits: [SPECULATABLE], implements: [shared::SHL_I] }
     /// Shifts right, copying the sign. A count of the width or more gives poison.
-    op ShrS = "shrs": Binary { traits: [SPECULATABLE] }
+    op ShrS = "shrs": Binary { traits: [SPECULATABLE], implements: [shared::SHR_SI] }
     /// Shifts right, filling with zeros. A count of the width or more gives poison.
-    op ShrU = "shru": Binary { traits: [SPECULATABLE] }
+    op ShrU = "shru": Binary { traits: [SPECULATABLE], implements: [shared::SHR_UI] }
     /// Bitwise and.
-    op And = "and": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op And = "and": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::AND_I] }
     /// Bitwise or.
-    op Or = "or": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op Or = "or": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::OR_I] }
     /// Bitwise exclusive or.
-    op XOr = "xor": Binary { traits: [SPECULATABLE, COMMUTATIVE] }
+    op XOr = "xor": Binary { traits: [SPECULATABLE, COMMUTATIVE], implements: [shared::XOR_I] }
 
     template Cast (input: CASTABLE) -> (output: CASTABLE) {
         traits: [PURE],
         format: "$input attr-dict `:` type($input) `to` type($output)",
         verify: verify_cast,
+        implements: [TargetDependent],
     }
     /// Converts to or from `index`, copying the sign when it widens.
-    op CastS = "casts": Cast;
+    op CastS = "casts": Cast { implements: [shared::EXT_SI] }
     /// Converts to or from `index`, with zeros when it widens.
-    op CastU = "castu": Cast;
+    op CastU = "castu": Cast { implements: [shared::EXT_UI] }
 }
 
 fn name_constant(ir: &Ir, op: Constant, names: &mut ResultNames) {

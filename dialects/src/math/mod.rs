@@ -1,5 +1,6 @@
 //! The `math` dialect: the functions of a maths library, on scalars and lane by lane.
 
+mod meaning;
 mod ops;
 
 pub use ops::*;

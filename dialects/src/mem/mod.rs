@@ -1,8 +1,12 @@
 //! The `mem` dialect: pointers, raw memory and the C library. Memrefs are lowered to it.
 
 pub mod lanes;
+pub mod library;
+pub(crate) mod meaning;
 
 use ropt_ir::prelude::*;
+
+use crate::{arith, func};
 
 /// The dialect.
 pub static DIALECT: DialectDef =
@@ -67,6 +71,7 @@ ops! {
 
     /// The address of a global or a function. An `external` one may be in a shared library.
     op AddressOf = "address_of" (#symbol: SymbolRef, #external: Flag) -> (result: POINTER) {
+        implements: [meaning::ADDRESS_OF],
         traits: [PURE],
         format: "(`external` $external^)? $symbol attr-dict `:` type($result)",
     }
@@ -74,48 +79,56 @@ ops! {
     /// Takes `size` bytes of the stack. With a constant size and in a function's entry block, they are
     /// part of its frame. Otherwise they last until a `mem.stack_restore` or the function's end.
     op Alloca = "alloca" (size: INTEGER_OR_INDEX, #alignment: Alignment) -> (result: POINTER) {
+        implements: [meaning::ALLOCA],
         effects: [Allocate(result)],
         format: "$size `align` $alignment attr-dict `:` type($size) `->` type($result)",
     }
 
     /// The top of the stack.
     op StackSave = "stack_save" () -> (result: POINTER) {
+        implements: [meaning::STACK_SAVE],
         effects: [Read],
         format: "attr-dict `:` type($result)",
     }
 
     /// Frees what was taken of the stack since a `mem.stack_save`.
     op StackRestore = "stack_restore" (top: POINTER) {
+        implements: [meaning::STACK_RESTORE],
         effects: [Write],
         format: "$top attr-dict `:` type($top)",
     }
 
     /// The address `bytes` further on, wrapping around. The offset is as wide as a pointer.
     op Offset = "offset" <P: POINTER> (base: P, bytes: INTEGER_OR_INDEX) -> (result: P) {
+        implements: [meaning::OFFSET],
         traits: [PURE],
         format: "$base `,` $bytes attr-dict `:` type($base) `,` type($bytes)",
     }
 
     /// Reads memory. An `i1` takes a byte. The address need not be aligned.
     op Load = "load" (address: POINTER) -> (result: ANY) {
+        implements: [meaning::LOAD],
         effects: [Read(address)],
         format: "$address attr-dict `:` type($address) `->` type($result)",
     }
 
     /// Writes memory.
     op Store = "store" (value: ANY, address: POINTER) {
+        implements: [meaning::STORE],
         effects: [Write(address)],
         format: "$value `,` $address attr-dict `:` type($value) `,` type($address)",
     }
 
     /// Atomically writes `desired` if memory holds `expected`, and gives what it held.
     op CompareExchange = "compare_exchange" <T: INTEGER_OR_INDEX> (address: POINTER, expected: T, desired: T) -> (found: T) {
+        implements: [meaning::COMPARE_EXCHANGE],
         effects: [Read(address), Write(address)],
         format: "$address `,` $expected `,` $desired attr-dict `:` type($address) `,` type($found)",
     }
 
     /// Hints that memory is about to be used. `locality` goes from 0, once, to 3, often.
     op Prefetch = "prefetch" (address: POINTER, #locality: I64Attr, #write: Flag) {
+        implements: [meaning::NOTHING],
         effects: [Write(address)],
         format: "$address `locality` $locality (`write` $write^)? attr-dict `:` type($address)",
     }
@@ -125,15 +138,16 @@ ops! {
         format: "$input attr-dict `:` type($input) `to` type($result)",
     }
     /// A pointer as an integer of the same width.
-    op ToInteger = "to_integer": Cast <A: POINTER, B: INTEGER_OR_INDEX>;
+    op ToInteger = "to_integer": Cast <A: POINTER, B: INTEGER_OR_INDEX> { implements: [arith::meaning::EXT_UI] }
     /// An integer as a pointer of the same width.
-    op FromInteger = "from_integer": Cast <A: INTEGER_OR_INDEX, B: POINTER>;
+    op FromInteger = "from_integer": Cast <A: INTEGER_OR_INDEX, B: POINTER> { implements: [arith::meaning::EXT_UI] }
     /// The same memory through another address space, where the target allows that.
-    op SpaceCast = "space_cast": Cast <A: POINTER, B: POINTER>;
+    op SpaceCast = "space_cast": Cast <A: POINTER, B: POINTER> { implements: [arith::meaning::EXT_UI] }
 
     /// Calls a function of the C library, which needs no declaration. For one that takes a variable
     /// number of arguments, `fixed` is the number of those that it always takes.
     op CallLibrary = "call_library" (#callee: StringAttr, operands: [ANY], #fixed: I64Attr?) -> (results: [ANY]) {
+        implements: [meaning::CALL_LIBRARY],
         format: "$callee `(` $operands `)` (`fixed` $fixed^)? attr-dict `:` functional-type($operands, results)",
     }
 
@@ -141,11 +155,13 @@ ops! {
     op CallPointer = "call_pointer" (
         callee: POINTER, operands: [ANY], #arg_attrs: DictionaryArray?, #res_attrs: DictionaryArray?,
     ) -> (results: [ANY]) {
+        implements: [func::meaning::CALL_INDIRECT],
         format: "$callee `(` $operands `)` attr-dict `:` type($callee) `,` functional-type($operands, results)",
     }
 
     /// Stops the program with a signal.
     op Trap = "trap" () {
+        implements: [meaning::TRAP],
         traits: [TERMINATOR],
         effects: [Write],
         format: "attr-dict",

@@ -1,5 +1,7 @@
 //! The `ub` dialect: poison, and code that is never reached.
 
+mod meaning;
+
 use ropt_ir::prelude::*;
 
 /// The dialect.
@@ -22,12 +24,14 @@ ops! {
 
     /// A value that spoils whatever is computed from it. Branching on it is undefined.
     op Poison = "poison" (#value: PoisonAttr = ()) -> (result: ANY) {
+        implements: [meaning::POISON],
         traits: [PURE, CONSTANT],
         format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
     }
 
     /// Ends a block that it is undefined to reach.
     op Unreachable = "unreachable" () {
+        implements: [meaning::UNREACHABLE],
         traits: [TERMINATOR, UNREACHABLE],
         format: "attr-dict",
     }
