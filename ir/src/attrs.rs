@@ -47,6 +47,8 @@ pub enum AttrKind {
     Dictionary(Vec<NamedAttr>),
     /// `array<i32: 1, 2>`: the element type, and integers as in [`AttrKind::Integer`] or floats' bits.
     DenseArray(Type, Shape),
+    /// `array<i128: 1, 2>`: an element type of more than 64 bits, and the numbers.
+    WideArray(Type, Vec<Attr>),
     /// `dense<[1, 2]> : vector<2xi32>`.
     Dense(DenseElements),
     /// `dense<["a", "b"]> : type`. Strings that are all equal are stored once.

@@ -124,11 +124,17 @@ impl Parser<'_> {
 
     fn dense_array(&mut self) -> Result<AttrKind> {
         let (loc, element) = (self.loc(), self.ty()?);
-        let Some(width @ (1 | 0 | 8 | 16 | 24 | 32 | 40 | 48 | 56 | 64)) = element.bit_width()
-        else {
-            let message = "an `array` holds `i1`, or integers or floats of up to eight whole bytes";
+        let Some(width) = element.bit_width().filter(|width| *width == 1 || width % 8 == 0) else {
+            let message = "an `array` holds `i1`, or integers or floats of whole bytes";
             return Err(Diagnostic::error(loc, message));
         };
+        if width > 64 {
+            let mut values = Vec::new();
+            if self.eat(":") {
+                self.separated(|parser| parser.number(Some(element)).map(|it| values.push(it)))?;
+            }
+            return Ok(AttrKind::WideArray(element, values));
+        }
         let (mut values, is_signed) = (Shape::new(), !element.is_float() && !element.is_unsigned());
         if self.eat(":") {
             self.separated(|parser| {

@@ -32,7 +32,7 @@ pub use self::names::ValueName;
 pub use self::parsed_op::ParsedOp;
 pub use self::region::Argument;
 use self::resources::Resources;
-use crate::{Attr, Context, Diagnostic, Ir, Loc, Result, SourceFile, SourceId, Type, builtin};
+use crate::{Attr, Context, Diagnostic, Ir, Loc, Location, Result, SourceFile, SourceId, Type, builtin};
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
 pub const MAX_NESTING: usize = 1024;
@@ -135,7 +135,11 @@ impl<'c> Parser<'c> {
     fn file(mut self) -> Result<Ir<'c>> {
         self.ir
             .reserve(memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.token.start..]).count());
-        self.ir.set_loc(self.ir.root(), self.loc_at(self.previous_end));
+        if let Some(file) = self.file {
+            let name = self.cx().ident(&file.name);
+            let whole_file = Location::File { name, start: (0, 0), end: (0, 0) };
+            self.ir.set_loc(self.ir.root(), Loc::new(self.cx(), whole_file));
+        }
         let body = self.ir.body();
         self.names.open_region();
         loop {

@@ -44,7 +44,8 @@ impl Parser<'_> {
     fn resource_name(&mut self) -> Result<Ident> {
         match self.kind() {
             TokenKind::String => self.string(),
-            _ => Ok(self.cx().ident(self.expect_kind(TokenKind::Word, "a name")?)),
+            TokenKind::Word => Ok(self.cx().ident(self.advance())),
+            _ => Err(self.error("a resource's name should be here")),
         }
     }
 
@@ -61,17 +62,17 @@ impl Parser<'_> {
             } else if parser.eat("external_resources") {
                 parser.resource_group(Self::external_resources)
             } else {
-                Err(parser.expected("`dialect_resources` or `external_resources`"))
+                Err(parser.error("`dialect_resources` or `external_resources` should be here"))
             }
         })
     }
 
     fn dialect_resources(&mut self, dialect: Ident) -> Result {
         let cx = self.cx();
-        if dialect.bytes(cx) != b"builtin" {
-            return Err(self.error(format!("the dialect `{}` has no resources", dialect.text(cx))));
-        }
         self.resource_group(|parser, name| {
+            if dialect.bytes(cx) != b"builtin" {
+                return Err(parser.error(format!("the dialect `{}` has no resources", dialect.text(cx))));
+            }
             parser.expect(":")?;
             let (loc, blob) = (parser.loc(), parser.hex_string()?);
             if !blob.first_chunk().is_some_and(|&it| u32::from_le_bytes(it).count_ones() <= 1) {

@@ -80,6 +80,11 @@ impl Printer<'_> {
                 self.separated(values, |printer, &it| printer.scalar(*element, (it as u64).into()));
                 self.text(">");
             }
+            AttrKind::WideArray(element, values) => self.angled("array", |printer| {
+                printer.ty(*element);
+                printer.text(if values.is_empty() { "" } else { ": " });
+                printer.separated(values.iter().copied(), Self::attribute_without_type);
+            }),
             AttrKind::Dense(_) | AttrKind::DenseStrings(..) => self.dense(attr),
             AttrKind::Sparse(_, indices, values) => self.sparse(*indices, *values),
             AttrKind::Resource(_, name, blob) => self.dense_resource(*name, *blob),

@@ -38,6 +38,10 @@ impl Printer<'_> {
 
     /// Writes `{ ... }`.
     pub fn region(&mut self, ir: &Ir, region: Region, style: RegionStyle) {
+        crate::with_stack(|| self.blocks(ir, region, style));
+    }
+
+    fn blocks(&mut self, ir: &Ir, region: Region, style: RegionStyle) {
         self.text("{");
         let mut predecessors = hashbrown::HashMap::<Block, SmallVec<[Block; 2]>>::new();
         for block in ir.blocks(region) {
@@ -56,7 +60,7 @@ impl Printer<'_> {
             self.indent += 2;
             for op in ir.ops(block).filter(|&op| Some(op) != skipped) {
                 self.newline();
-                crate::with_stack(|| self.op(ir, op));
+                self.op(ir, op);
             }
             self.indent -= 2;
         }

@@ -48,7 +48,7 @@ impl Copier<'_, '_> {
         }
         for index in 0..self.source().regions(op).len() {
             let region = self.to.create_region();
-            self.blocks(self.source().regions(op)[index], region, None);
+            crate::with_stack(|| self.blocks(self.source().regions(op)[index], region, None));
             new.regions.push(region);
         }
         (self.to.cursor, self.to.cursor_loc) = (place, self.source().loc(op));

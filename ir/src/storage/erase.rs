@@ -101,7 +101,7 @@ impl Ir<'_> {
         self.replace_successors(data.successors, &[]);
         for at in data.regions.range() {
             let region = self.op_regions.items[at];
-            self.clear_region(region);
+            crate::with_stack(|| self.clear_region(region));
             self.regions.remove(region);
         }
         for at in data.results.range() {

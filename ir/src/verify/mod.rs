@@ -44,9 +44,8 @@ impl Verifier<'_> {
         let outer_users = self.symbol_users.len();
         for &region in ir.regions(op) {
             structure::check_region(ir, op, region)?;
-            ir.blocks(region)
-                .flat_map(|block| ir.ops(block))
-                .try_for_each(|inner| self.op(inner))?;
+            let mut inner = ir.blocks(region).flat_map(|block| ir.ops(block));
+            crate::with_stack(|| inner.try_for_each(|inner| self.op(inner)))?;
         }
         def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
         if def.has(Traits::SYMBOL_TABLE)

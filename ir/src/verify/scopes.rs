@@ -97,7 +97,9 @@ impl Scopes<'_> {
                 let error = ir.error(op, format!("uses operand #{index} {problem}"));
                 return Err(error.note(ir.value_loc(operand), "it is defined here"));
             }
-            self.regions(op)?;
+            if !ir.regions(op).is_empty() {
+                crate::with_stack(|| self.regions(op))?;
+            }
             self.define(ir.results(op));
         }
         Ok(())
