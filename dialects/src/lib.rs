@@ -1,5 +1,6 @@
 //! MLIR's core dialects, and the dialects that ropt lowers them to.
 
+pub mod affine;
 pub mod arith;
 pub mod cf;
 pub mod func;
@@ -8,6 +9,7 @@ pub mod index_list;
 pub mod math;
 pub mod mem;
 pub mod memref;
+pub mod scf;
 pub mod ub;
 pub mod vector;
 
@@ -16,12 +18,14 @@ use ropt_ir::def::DialectDef;
 /// Every dialect of this crate.
 pub static ALL: &[&DialectDef] = &[
     &arith::DIALECT, //
+    &affine::DIALECT,
     &cf::DIALECT,
     &func::DIALECT,
     &index::DIALECT,
     &math::DIALECT,
     &mem::DIALECT,
     &memref::DIALECT,
+    &scf::DIALECT,
     &vector::DIALECT,
     &ub::DIALECT,
 ];

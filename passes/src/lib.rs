@@ -6,4 +6,4 @@ pub mod layout;
 use ropt_ir::pass::PassDef;
 
 /// Every pass of this crate that has a flag, other than the stages of code generation.
-pub static ALL: &[PassDef] = &[];
+pub static ALL: &[PassDef] = &[conversion::affine::PASS, conversion::scf::PASS];

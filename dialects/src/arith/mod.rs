@@ -38,3 +38,28 @@ pub fn splat(ir: &mut Ir, ty: Type, scalar: Attr) -> Value {
 pub fn integer(ir: &mut Ir, ty: Type, value: i64) -> Value {
     splat(ir, ty, Attr::int(ir.cx(), ty.lane(ir.cx()), value))
 }
+
+impl AtomicKind {
+    /// Makes the op that combines `old` with `new`.
+    pub fn combine(self, ir: &mut Ir, old: Value, new: Value) -> Value {
+        let build = match self {
+            Self::Assign => return new,
+            Self::AddF => AddF::build,
+            Self::AddI => AddI::build,
+            Self::AndI => AndI::build,
+            Self::MaximumF => MaximumF::build,
+            Self::MaxNumF => MaxNumF::build,
+            Self::MaxS => MaxSI::build,
+            Self::MaxU => MaxUI::build,
+            Self::MinimumF => MinimumF::build,
+            Self::MinNumF => MinNumF::build,
+            Self::MinS => MinSI::build,
+            Self::MinU => MinUI::build,
+            Self::MulF => MulF::build,
+            Self::MulI => MulI::build,
+            Self::OrI => OrI::build,
+            Self::XOrI => XOrI::build,
+        };
+        build(ir, old, new)
+    }
+}

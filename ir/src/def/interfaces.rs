@@ -1,8 +1,8 @@
-//! The interfaces of functions and calls. An interface is any type: an op lists a value of it under
+//! The interfaces that the core knows. An interface is any type: an op lists a value of it under
 //! `implements`, and generic code asks for it with [`OpDef::interface`](super::OpDef::interface).
 
 use super::{AttrSlot, OperandSlot};
-use crate::{Attr, FunctionType, Ident, Ir, Op, Value};
+use crate::{Attr, FunctionType, Ident, Ir, Op, Region, Result, Value};
 
 /// A symbol with a signature, whose one region is its body or, in a declaration, empty.
 pub struct FunctionLike {
@@ -38,3 +38,13 @@ pub struct CallLike {
     /// What it passes.
     pub arguments: OperandSlot,
 }
+
+/// An op that may run its regions many times. What is defined outside them is the same on every trip.
+pub struct LoopLike;
+
+/// A check of an op's operands that looks far along their definitions. It runs after the op's own
+/// `verify`, and all such checks in one run of the verifier share a memo, which keeps them linear.
+pub struct OperandCheck(pub fn(&Ir, Op, &mut OperandMemo) -> Result);
+
+/// What [`OperandCheck`]s have found out about values, as seen from a region.
+pub type OperandMemo = hashbrown::HashMap<(Value, Option<Region>), u8>;

@@ -15,7 +15,7 @@ pub use attr_type::{AttrCodec, AttrType};
 pub use dialect::{DialectDef, MaterializeConstant, ParametricDef};
 pub use enums::{EnumDef, EnumStorage};
 pub use format::{Directive, Format, Slot};
-pub use interfaces::{CallLike, Callee, FunctionLike};
+pub use interfaces::{CallLike, Callee, FunctionLike, LoopLike, OperandCheck, OperandMemo};
 pub(crate) use op::even_group;
 pub use op::*;
 pub use traits::{Effect, EffectKind, Traits};

@@ -32,7 +32,9 @@ pub use self::names::ValueName;
 pub use self::parsed_op::ParsedOp;
 pub use self::region::Argument;
 use self::resources::Resources;
-use crate::{Attr, Context, Diagnostic, Ir, Loc, Location, Result, SourceFile, SourceId, Type, builtin};
+use crate::{
+    Attr, Context, Diagnostic, Ir, Loc, Location, Result, SourceFile, SourceId, Type, builtin,
+};
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
 pub const MAX_NESTING: usize = 1024;

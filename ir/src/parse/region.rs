@@ -87,7 +87,10 @@ impl Parser<'_> {
         if self.ir.terminator(block).is_none() {
             self.ir.set_cursor(Cursor::End(block));
             self.ir.set_cursor_loc(op.loc);
-            self.ir.create(&NewOp::new(terminator));
+            let made = self.ir.create(&NewOp::new(terminator));
+            for index in 0..self.ir.regions(made).len() {
+                self.ir.append_block(self.ir.regions(made)[index], &[]);
+            }
         }
     }
 }

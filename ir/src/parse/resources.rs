@@ -71,7 +71,9 @@ impl Parser<'_> {
         let cx = self.cx();
         self.resource_group(|parser, name| {
             if dialect.bytes(cx) != b"builtin" {
-                return Err(parser.error(format!("the dialect `{}` has no resources", dialect.text(cx))));
+                return Err(
+                    parser.error(format!("the dialect `{}` has no resources", dialect.text(cx)))
+                );
             }
             parser.expect(":")?;
             let (loc, blob) = (parser.loc(), parser.hex_string()?);

@@ -5,17 +5,23 @@ mod declared;
 mod scopes;
 mod structure;
 
-use crate::def::Traits;
+use crate::def::{OperandCheck, OperandMemo, Traits};
 use crate::{Ir, Op, Result, SymbolTable, Symbols};
 
 /// Checks an op and all that is in it, and gives the first error.
 pub fn verify(ir: &Ir, root: Op) -> Result {
-    Verifier { ir, symbols: Some(Symbols::default()), symbol_users: Vec::new() }.run(root)
+    Verifier {
+        ir,
+        symbols: Some(Symbols::default()),
+        symbol_users: Vec::new(),
+        memo: OperandMemo::new(),
+    }
+    .run(root)
 }
 
 /// As [`verify`], for a part of a module whose references to symbols lead outside it.
 pub fn verify_without_symbols(ir: &Ir, root: Op) -> Result {
-    Verifier { ir, symbols: None, symbol_users: Vec::new() }.run(root)
+    Verifier { ir, symbols: None, symbol_users: Vec::new(), memo: OperandMemo::new() }.run(root)
 }
 
 struct Verifier<'a> {
@@ -23,6 +29,7 @@ struct Verifier<'a> {
     symbols: Option<Symbols>,
     /// The ops whose references are checked at the end of their symbol table.
     symbol_users: Vec<Op>,
+    memo: OperandMemo,
 }
 
 impl Verifier<'_> {
@@ -40,6 +47,7 @@ impl Verifier<'_> {
         declared::check(ir, op)?;
         structure::check_traits(ir, op)?;
         def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
+        def.interface::<OperandCheck>().map_or(Ok(()), |check| check.0(ir, op, &mut self.memo))?;
         self.symbol_users.extend(def.verify_symbols.map(|_| op));
         let outer_users = self.symbol_users.len();
         for &region in ir.regions(op) {

@@ -1,8 +1,10 @@
 //! Conversions between dialects, a module per source, and the `lower` stage that runs them as one.
 
+pub mod affine;
 pub mod index;
 mod lower;
 mod partial;
+pub mod scf;
 pub mod ub;
 
 pub use lower::Lower;
@@ -41,7 +43,9 @@ impl Lowering {
 /// The lowerings of the dialects that ropt ships.
 pub static LOWERINGS: &[&Lowering] = &[
     &BASE, //
+    &affine::LOWERING,
     &index::LOWERING,
+    &scf::LOWERING,
     &ub::LOWERING,
 ];
 

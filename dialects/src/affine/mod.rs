@@ -1,0 +1,22 @@
+//! The `affine` dialect: loops, conditions and memory accesses whose indices are affine expressions.
+
+mod access;
+mod dma;
+mod ops;
+mod parallel;
+mod syntax;
+mod validity;
+mod verify;
+
+pub use dma::Access;
+pub use ops::*;
+use ropt_ir::prelude::*;
+
+use crate::arith;
+
+/// The dialect.
+pub static DIALECT: DialectDef = DialectDef {
+    ops: &[OPS],
+    materialize_constant: Some(arith::materialize_constant),
+    ..DialectDef::named("affine")
+};
