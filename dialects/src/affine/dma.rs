@@ -42,7 +42,10 @@ pub(super) fn parse(parser: &mut Parser, op: &mut ParsedOp) -> Result {
         op.extra_attrs.push((parser.cx().ident(name), map));
         parser.expect(",")?;
     }
-    parser.operands(op, slot)?;
+    parser.operand(op, slot)?;
+    if parser.eat(",") {
+        parser.operands(op, slot)?;
+    }
     parser.expect(":")?;
     let types = parser.types()?;
     if types.len() != names.len() {

@@ -17,10 +17,6 @@ enum Rank {
     Symbol,
 }
 
-pub(super) const APPLY: OperandCheck = OperandCheck(|ir, op, memo| {
-    check(ir, op, memo, Apply::assume(op).map(ir).dims, ir.operands(op))
-});
-
 pub(super) const FOR: OperandCheck = OperandCheck(|ir, op, memo| {
     let view = For::assume(op);
     check(ir, op, memo, view.lower_bound_map(ir).dims, view.lower_operands(ir))?;
