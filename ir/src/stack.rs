@@ -4,5 +4,5 @@
 /// used up, it runs on a new piece of stack.
 #[inline]
 pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, level)
+    stacker::maybe_grow(1 << 20, 8 << 20, level)
 }

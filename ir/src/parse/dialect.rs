@@ -124,7 +124,15 @@ impl<'c> Parser<'c> {
                 [b'[', ..] => closers.push(b']'),
                 [b'{', ..] => closers.push(b'}'),
                 [b'-', b'>', ..] => at += 1,
-                [b'"', ..] => at = lex(self.text, at).end - 1,
+                [b'"', ..] => match lex(self.text, at) {
+                    string if string.kind == TokenKind::String => at = string.end - 1,
+                    _ => {
+                        return Err(Diagnostic::error(
+                            self.loc_at(at),
+                            "this string does not end on its line",
+                        ));
+                    }
+                },
                 [closer @ (b'>' | b')' | b']' | b'}'), ..] if closers.last() == Some(&closer) => {
                     closers.pop();
                 }

@@ -37,7 +37,7 @@ use crate::{
 };
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
-pub const MAX_NESTING: usize = 1024;
+pub const MAX_NESTING: usize = 1100;
 
 /// Reads a source file. Ops that are not inside one module are put into one. Nothing is verified.
 pub fn parse(cx: &Context, source: SourceId) -> Result<Ir<'_>> {

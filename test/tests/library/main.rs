@@ -1,8 +1,11 @@
 //! Tests of the library, through what a crate that depends on `ropt` can reach.
 
 mod conversion;
+mod limits;
 mod pass_manager;
 mod pipeline;
+mod promises;
+mod round_trip;
 
 use ropt::pass::PassManager;
 use ropt::prelude::*;
