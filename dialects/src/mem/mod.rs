@@ -84,10 +84,10 @@ ops! {
         format: "$size `align` $alignment attr-dict `:` type($size) `->` type($result)",
     }
 
-    /// The top of the stack.
+    /// The top of the stack. It counts as a write, so that two are never merged across an alloca.
     op StackSave = "stack_save" () -> (result: POINTER) {
         implements: [meaning::STACK_SAVE],
-        effects: [Read],
+        effects: [Read, Write],
         format: "attr-dict `:` type($result)",
     }
 

@@ -22,7 +22,10 @@ struct TypeConversions(Vec<fn(&Context, Type) -> Option<Types>>);
 impl TypeConverter for TypeConversions {
     #[inline]
     fn convert(&self, cx: &Context, ty: Type) -> Option<Types> {
-        if ty.is_scalar() { None } else { self.0.iter().find_map(|convert| convert(cx, ty)) }
+        if ty.is_int_or_index() || ty.is_float() {
+            return None;
+        }
+        self.0.iter().find_map(|convert| convert(cx, ty))
     }
 }
 

@@ -1,15 +1,23 @@
 //! Conversions between dialects, a module per source, and the `lower` stage that runs them as one.
 
+pub mod abi;
 pub mod affine;
+pub mod arith;
+pub mod cf;
+pub mod control;
+pub mod func;
 pub mod index;
+pub mod index_math;
+pub mod library;
 mod lower;
+pub mod memref;
 mod partial;
+pub mod print;
 pub mod scf;
 pub mod ub;
 
 pub use lower::Lower;
 pub use partial::PartialConversion;
-use ropt_dialects::{arith, cf, func, mem};
 use ropt_ir::prelude::*;
 
 /// How a dialect takes part in the `lower` stage. Patterns may make ops of any dialect that has a
@@ -42,29 +50,13 @@ impl Lowering {
 
 /// The lowerings of the dialects that ropt ships.
 pub static LOWERINGS: &[&Lowering] = &[
-    &BASE, //
     &affine::LOWERING,
+    &arith::LOWERING,
+    &cf::LOWERING,
+    &func::LOWERING,
     &index::LOWERING,
+    &memref::LOWERING,
+    &print::LOWERING,
     &scf::LOWERING,
     &ub::LOWERING,
 ];
-
-/// What the other dialects are lowered to.
-static BASE: Lowering = Lowering {
-    patterns: &[BRANCHES],
-    kept: &[
-        arith::OPS,
-        mem::OPS,
-        &[cf::Br::DEF, cf::CondBr::DEF, cf::Switch::DEF],
-        &[func::Func::DEF, func::Call::DEF, func::Return::DEF],
-    ],
-    ..Lowering::NONE
-};
-
-rules! {
-    static BRANCHES;
-
-    cf::Br => fn Env::convert_branch;
-    cf::CondBr => fn Env::convert_branch;
-    cf::Switch => fn Env::convert_branch;
-}

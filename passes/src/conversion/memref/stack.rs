@@ -1,0 +1,187 @@
+//! Where stack memory comes from, and when it is freed.
+//!
+//! A *site* is an op that needs stack memory: an alloca, or one that makes the fields of an unranked
+//! memref. It gets a slot of the frame if its size is constant and it never needs two pieces at once.
+//! Any other moves the stack pointer, which the op around it puts back where that is safe.
+
+use std::ops::RangeInclusive;
+
+use hashbrown::{HashMap, HashSet};
+use ropt_dialects::func::{Func, Return};
+use ropt_dialects::index_list::MixedIndex;
+use ropt_dialects::{affine, mem, memref, scf};
+use ropt_ir::analysis::Cfg;
+use ropt_ir::prelude::*;
+
+/// The sites that cannot have a slot of the frame, whatever their size.
+#[derive(Default)]
+struct Growing(HashSet<Op>);
+
+/// Takes stack memory for a site.
+pub(super) fn take(
+    ir: &mut Ir,
+    env: &mut Env,
+    site: Op,
+    pointer: Type,
+    bytes: MixedIndex,
+    alignment: i64,
+) -> Value {
+    let entry = ir.enclosing::<Func>(site).and_then(|function| ir.entry_block(function.body(ir)));
+    let is_growing = env.scratch::<Growing>().0.contains(&site);
+    let (place, bytes) = match (entry, bytes.constant(ir)) {
+        (Some(entry), Some(bytes)) if !is_growing => {
+            (ir.start_of(entry), MixedIndex::Static(bytes))
+        }
+        _ => (ir.cursor(), bytes),
+    };
+    ir.build_at(place, |ir| {
+        let bytes = bytes.value(ir);
+        mem::Alloca::build(ir, pointer, bytes, alignment)
+    })
+}
+
+/// Decides about each site, while the loops and scopes around it can still be seen.
+pub(super) fn plan(ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+    let (mut freeing, mut outlived, mut cycles) = (Vec::new(), HashSet::new(), Cycles::default());
+    for site in ir.walk(root).filter(|&op| is_site(ir, op)) {
+        let is_function = |op| ir.has(op, Traits::ISOLATED);
+        let has_fixed_size = has_fixed_size(ir, site);
+        if !escapes(ir, site) {
+            let around = ir.ancestors(site).find(|&op| !ir.has(op, Traits::TERMINATOR));
+            freeing.extend(around.filter(|&op| !has_fixed_size && !is_function(op)));
+            continue;
+        }
+        // Upstream frees nothing at the end of a loop's body, and programs yield allocas from there.
+        let ends_life = |op| {
+            is_function(op)
+                || (ir.is::<memref::Alloca>(site)
+                    && ir.has(op, Traits::ALLOCATION_SCOPE)
+                    && !ir.results(op).iter().any(|&result| ir.ty(result).is_memref(ir.cx())))
+        };
+        let between = || ir.ancestors(site).take_while(|&op| !ends_life(op));
+        let repeats = between().any(|op| may_repeat_body(ir, op))
+            || [site].into_iter().chain(between()).any(|op| cycles.contain(ir, op));
+        if repeats || !has_fixed_size {
+            env.scratch::<Growing>().0.insert(site);
+            outlived.extend(between());
+            freeing.extend(
+                ir.ancestors(site).find(|&op| ends_life(op)).filter(|&op| !is_function(op)),
+            );
+        }
+    }
+    for op in freeing {
+        if outlived.insert(op) {
+            free_stack_of(ir, op);
+        }
+    }
+    Ok(())
+}
+
+fn is_unranked(ir: &Ir, value: Value) -> bool {
+    matches!(ir.ty(value).kind(ir.cx()), TypeKind::UnrankedMemRef(..))
+}
+
+fn is_call(ir: &Ir, op: Op) -> bool {
+    ir.def(op).interface::<CallLike>().is_some()
+}
+
+#[inline]
+fn is_site(ir: &Ir, op: Op) -> bool {
+    ir.is::<memref::Alloca>(op)
+        || (ir.results(op).iter().any(|&result| is_unranked(ir, result))
+            && (ir.is::<memref::Cast>(op) || ir.is::<memref::Reshape>(op) || is_call(ir, op)))
+}
+
+fn has_fixed_size(ir: &Ir, site: Op) -> bool {
+    match ir.cast::<memref::Reshape>(site) {
+        Some(reshape) => ir.ty(reshape.shape(ir)).element_count(ir.cx()).is_some(),
+        None if ir.is::<memref::Alloca>(site) => {
+            ir.operands(site).iter().all(|&size| ir.constant(size).is_some())
+        }
+        None => ir.is::<memref::Cast>(site),
+    }
+}
+
+/// Whether a site's memory may be reached other than through values that it dominates. If not, what
+/// it gave earlier is dead whenever it runs again.
+fn escapes(ir: &Ir, site: Op) -> bool {
+    // A view of an alloca is the same memory, but only an unranked memref refers to fields.
+    let is_alloca = ir.is::<memref::Alloca>(site);
+    let refers =
+        |&value: &Value| ir.ty(value).is_memref(ir.cx()) && (is_alloca || is_unranked(ir, value));
+    let mut pending: Vec<Value> = ir.results(site).iter().copied().filter(refers).collect();
+    let mut seen = HashSet::new();
+    while let Some(value) = pending.pop() {
+        for user in ir.users(value).filter(|&user| !ir.is::<Return>(user)) {
+            let is_understood = match ir.def(user).effects {
+                [] if is_call(ir, user) => !is_alloca,
+                [] => {
+                    ir.has(user, Traits::NO_EFFECTS)
+                        && !ir.is::<memref::ExtractAlignedPointer>(user)
+                }
+                _ => true,
+            };
+            let is_stored = ir.may_write(user)
+                && ir
+                    .operands(user)
+                    .iter()
+                    .any(|&it| ir.ty(it).element(ir.cx()) == Some(ir.ty(value)));
+            if !is_understood || is_stored || ir.has(user, Traits::TERMINATOR) {
+                return true;
+            }
+            pending.extend(
+                ir.results(user).iter().copied().filter(|it| refers(it) && seen.insert(*it)),
+            );
+        }
+    }
+    false
+}
+
+fn may_repeat_body(ir: &Ir, op: Op) -> bool {
+    let runs_once = [
+        memref::AllocaScope::DEF,
+        scf::If::DEF,
+        scf::IndexSwitch::DEF,
+        scf::ExecuteRegion::DEF,
+        affine::If::DEF,
+    ];
+    !runs_once.contains(&ir.def(op))
+}
+
+/// For each region, its blocks in order, and the span of that order that holds every cycle.
+#[derive(Default)]
+struct Cycles(HashMap<Region, (Cfg, Option<RangeInclusive<u32>>)>);
+
+impl Cycles {
+    /// Whether branches may lead back to an op.
+    fn contain(&mut self, ir: &Ir, op: Op) -> bool {
+        let Some((block, region)) = ir.block_of(op).and_then(|it| Some((it, ir.region_of(it)?)))
+        else {
+            return false;
+        };
+        if ir.entry_block(region) == Some(block) {
+            return false;
+        }
+        let (cfg, span) = self.0.entry(region).or_insert_with(|| {
+            let cfg = Cfg::new(ir, region);
+            let back_edge =
+                |to| Some((to, *cfg.predecessors(to).last().filter(|&&from| from >= to)?));
+            let edges = (0..cfg.blocks().len() as u32).filter_map(back_edge);
+            let span = edges.reduce(|(first, last), (_, from)| (first, last.max(from)));
+            (cfg, span.map(|(first, last)| first..=last))
+        });
+        cfg.number(block).zip(span.as_ref()).is_some_and(|(number, span)| span.contains(&number))
+    }
+}
+
+/// Puts the stack pointer back whenever control enters one of an op's regions, and after the op.
+fn free_stack_of(ir: &mut Ir, op: Op) {
+    ir.build_before(op);
+    let top = mem::StackSave::build(ir, mem::pointer(ir.cx(), 0));
+    let entries = ir.regions(op).iter().filter_map(|&region| ir.entry_block(region));
+    let mut places: Vec<Cursor> = entries.map(|entry| ir.start_of(entry)).collect();
+    places.push(ir.after(op));
+    for place in places {
+        ir.build_at(place, |ir| mem::StackRestore::create(ir, top));
+    }
+}
