@@ -35,7 +35,7 @@ ops! {
         verify: verify::applied_map,
     }
     /// The one result of a map, for its dimensions and then its symbols.
-    op Apply = "apply": OfMap;
+    op Apply = "apply": OfMap { implements: [validity::APPLY] }
     /// The least of a map's results.
     op Min = "min": OfMap;
     /// The greatest of a map's results.

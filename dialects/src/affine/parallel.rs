@@ -154,8 +154,9 @@ fn reduces(kind: AtomicKind, ty: Type) -> bool {
     let signedness = ty.as_integer().map(|(_, signedness)| signedness);
     match kind {
         Assign => true,
-        AddF | MulF | MaximumF | MinimumF | MaxNumF | MinNumF => ty.is_float(),
-        AddI | MulI | AndI | OrI | XOrI => signedness.is_some(),
+        MaxNumF | MinNumF | XOrI => false,
+        AddF | MulF | MaximumF | MinimumF => ty.is_float(),
+        AddI | MulI | AndI | OrI => signedness.is_some(),
         MaxS | MinS => signedness == Some(Signed),
         MaxU | MinU => signedness == Some(Unsigned),
     }

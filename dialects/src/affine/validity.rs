@@ -7,7 +7,7 @@ use ropt_ir::def::{OperandCheck, OperandMemo};
 use ropt_ir::prelude::*;
 
 use super::{Access, Apply, DelinearizeIndex, For, If, LinearizeIndex, Parallel, access};
-use crate::memref;
+use crate::{arith, memref};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
@@ -16,6 +16,16 @@ enum Rank {
     Dimension,
     Symbol,
 }
+
+// `affine.apply` takes any index, as long as it does not turn a dimension into a symbol.
+pub(super) const APPLY: OperandCheck = OperandCheck(|ir, op, memo| {
+    for &symbol in &ir.operands(op)[Apply::assume(op).map(ir).dims as usize..] {
+        let fits = evident_rank(ir, symbol) == Rank::Symbol
+            || rank(ir, memo, scope_of(ir, op), symbol) != Rank::Dimension;
+        ensure!(ir, op, fits, "takes as a symbol a value that changes with an affine loop");
+    }
+    Ok(())
+});
 
 pub(super) const FOR: OperandCheck = OperandCheck(|ir, op, memo| {
     let view = For::assume(op);
@@ -109,10 +119,20 @@ fn limits(ir: &Ir, scope: Option<Region>, value: Value) -> (Rank, Values) {
             Some(sources) => return (Rank::Symbol, sources),
             None => Rank::Neither,
         },
-        Some(op) if ir.has_only_effects(op, &[]) => return (Rank::Symbol, ir.operands(op).into()),
+        Some(op) if ir.has_only_effects(op, &[]) && !may_trap(ir, op) => {
+            return (Rank::Symbol, ir.operands(op).into());
+        }
         _ => evident,
     };
     (rank, Values::new())
+}
+
+/// Whether it is a division that MLIR would not move out of a loop.
+fn may_trap(ir: &Ir, op: Op) -> bool {
+    let is_signed = ir.is::<arith::DivSI>(op) || ir.is::<arith::CeilDivSI>(op);
+    let is_safe = |divisor| divisor != 0 && !(is_signed && divisor == -1);
+    (is_signed || ir.is::<arith::DivUI>(op) || ir.is::<arith::CeilDivUI>(op))
+        && !ir.operands(op).last().and_then(|&it| ir.constant_int(it)).is_some_and(is_safe)
 }
 
 /// The values that decide the result of a `memref.dim`, if they are known. The op may not be verified yet.

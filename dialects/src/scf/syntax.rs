@@ -69,7 +69,10 @@ pub(crate) fn parse_carried(
 ) -> Result<Arguments> {
     match parser.eat(keyword) {
         true if !parser.at("(") => Err(parser.expected("`(`")),
-        true => parse_assignments(parser, op, inits, parse_results),
+        true => parse_assignments(parser, op, inits, |parser, op| match parser.at("->") {
+            true => parse_results(parser, op),
+            false => Err(parser.expected("`->`")),
+        }),
         false => Ok(Arguments::new()),
     }
 }

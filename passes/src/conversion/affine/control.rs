@@ -52,7 +52,6 @@ fn identity(cx: &Context, kind: AtomicKind, ty: Type) -> Option<Attr> {
             MulF => 1.0,
             MaximumF => f64::NEG_INFINITY,
             MinimumF => f64::INFINITY,
-            MaxNumF | MinNumF => f64::NAN,
             _ => 0.0,
         };
         return Some(Attr::float_bits(cx, lane, format.round(value)));
