@@ -350,6 +350,12 @@ impl Attr {
         self.payload(ENUM).filter(|_| self.0.get() as u32 >> 4 == id)
     }
 
+    /// The [id](crate::def::EnumDef::id) and the value of a dialect's enum or set of flags.
+    #[inline]
+    pub fn as_enum(self) -> Option<(u32, u32)> {
+        Some((self.0.get() as u32 >> 4, self.payload(ENUM)?))
+    }
+
     /// The items of an array.
     pub fn as_array(self, cx: &Context) -> Option<&[Attr]> {
         if let AttrKind::Array(items) = self.interned(cx)? { Some(items) } else { None }

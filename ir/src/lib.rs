@@ -5,6 +5,7 @@ pub mod affine;
 pub mod analysis;
 mod attrs;
 pub mod builtin;
+pub mod check;
 mod context;
 pub mod def;
 mod dense;

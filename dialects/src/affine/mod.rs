@@ -2,6 +2,7 @@
 
 mod access;
 mod dma;
+mod meaning;
 mod ops;
 mod parallel;
 mod syntax;

@@ -3,7 +3,7 @@
 use ropt_ir::def::LoopLike;
 use ropt_ir::prelude::*;
 
-use super::{access, dma, parallel, syntax, validity, verify};
+use super::{access, dma, meaning, parallel, syntax, validity, verify};
 use crate::index_list::ROUND_INDEX_LIST;
 use crate::scf;
 
@@ -37,9 +37,9 @@ ops! {
     /// The one result of a map, for its dimensions and then its symbols.
     op Apply = "apply": OfMap { implements: [validity::APPLY] }
     /// The least of a map's results.
-    op Min = "min": OfMap;
+    op Min = "min": OfMap { implements: [meaning::MIN] }
     /// The greatest of a map's results.
-    op Max = "max": OfMap;
+    op Max = "max": OfMap { implements: [meaning::MAX] }
 
     /// Counts by `step` from the greatest result of one map to just below the least of another.
     /// Each trip is given what the one before yields.
@@ -50,7 +50,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike, validity::FOR],
+        implements: [LoopLike, validity::FOR, meaning::MIN, meaning::FOR],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::for_loop,
@@ -61,7 +61,7 @@ ops! {
         regions: [then_region: one_block, else_region: at_most_one_block],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
-        implements: [validity::IF],
+        implements: [validity::IF, meaning::IF],
         parse: syntax::parse_if,
         print: syntax::print_if,
         verify: verify::condition,
@@ -78,7 +78,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike, validity::PARALLEL],
+        implements: [LoopLike, validity::PARALLEL, meaning::PARALLEL],
         parse: parallel::parse,
         print: parallel::print,
         verify: parallel::verify,
@@ -101,28 +101,28 @@ ops! {
 
     /// Reads the element at the results of a map.
     op Load = "load": Subscripted (memref: MEMREF, indices: [index], #map: AffineMapAttr)
-        -> (result: ELEMENT_OF(memref)) { effects: [Read(memref)] }
+        -> (result: ELEMENT_OF(memref)) { effects: [Read(memref)], implements: [meaning::LOAD] }
 
     /// Writes the element at the results of a map.
     op Store = "store": Subscripted (
         value: ELEMENT_OF(memref), memref: MEMREF, indices: [index], #map: AffineMapAttr,
-    ) { effects: [Write(memref)] }
+    ) { effects: [Write(memref)], implements: [meaning::STORE] }
 
     /// Reads a vector that starts at the results of a map.
     op VectorLoad = "vector_load": Subscripted (memref: MEMREF, indices: [index], #map: AffineMapAttr)
-        -> (result: LANES) { effects: [Read(memref)] }
+        -> (result: LANES) { effects: [Read(memref)], implements: [meaning::LOAD] }
 
     /// Writes a vector that starts at the results of a map.
     op VectorStore = "vector_store": Subscripted (
         value: LANES, memref: MEMREF, indices: [index], #map: AffineMapAttr,
-    ) { effects: [Write(memref)] }
+    ) { effects: [Write(memref)], implements: [meaning::STORE] }
 
     /// Hints that an element will soon be used. The locality goes from 0, for once, to 3.
     op Prefetch = "prefetch" (
         memref: MEMREF, indices: [index], #map: AffineMapAttr,
         #isWrite: BoolAttr, #localityHint: I32Attr, #isDataCache: BoolAttr,
     ) {
-        implements: [validity::PREFETCH],
+        implements: [validity::PREFETCH, crate::mem::meaning::NOTHING],
         parse: access::parse_prefetch,
         print: access::print_prefetch,
         verify: access::verify_prefetch,
@@ -144,6 +144,7 @@ ops! {
     op DelinearizeIndex = "delinearize_index" (
         linear_index: index, dynamic_basis: [index], #static_basis: I64Array,
     ) -> (multi_index: [index]) {
+        implements: [meaning::DELINEARIZE_INDEX],
         traits: [PURE],
         format: "$linear_index `into` custom<ROUND_INDEX_LIST>($dynamic_basis, $static_basis)
             attr-dict `:` type($multi_index)",
@@ -155,6 +156,7 @@ ops! {
     op LinearizeIndex = "linearize_index" (
         multi_index: [index], dynamic_basis: [index], #static_basis: I64Array, #disjoint: Switch = false,
     ) -> (linear_index: index) {
+        implements: [meaning::LINEARIZE_INDEX],
         traits: [PURE],
         format: "(`disjoint` `` $disjoint^)? ` ` `[` $multi_index `]`
             `by` custom<ROUND_INDEX_LIST>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)",

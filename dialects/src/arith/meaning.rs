@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use ropt_ir::interpret::{
-    Code, Datum, Int, Lane, LaneMeaning, LaneOp, LaneResult, Meaning, Precision, Round, Run, Stop,
+    Code, Datum, Fault, Int, Lane, LaneMeaning, LaneOp, LaneResult, Meaning, Precision, Round, Run,
+    Stop, decode_float, encode_float,
 };
 use ropt_ir::prelude::*;
 
@@ -202,9 +203,7 @@ pub(crate) fn fast_math(lane: &Lane, result: Datum) -> LaneResult {
 
 fn take_liberties(lane: &Lane, flags: FastMath, result: &Datum) -> LaneResult<()> {
     let operands = (0..lane.operands().len()).filter_map(|operand| lane.real(operand).ok());
-    for value in
-        operands.chain(ropt_ir::interpret::decode_float(lane.result_type(), result.bits()?))
-    {
+    for value in operands.chain(decode_float(lane.result_type(), result.bits()?)) {
         lane.poison_if(flags.contains(FastMath::NNAN) && value.is_nan())?;
         lane.poison_if(flags.contains(FastMath::NINF) && value.is_infinite())?;
         if flags.contains(FastMath::NSZ) && value == 0.0 {
@@ -322,5 +321,25 @@ impl super::AtomicKind {
             Self::XOrI => XOrI::DEF,
         };
         LaneOp::new(def, &[ty, ty], ty, &[])
+    }
+
+    /// The scalar of type `ty` that a reduction of this kind starts from.
+    pub fn neutral(self, ty: Type) -> Run<Datum> {
+        let width = ty.bit_width().unwrap_or(64);
+        let float = |value| encode_float(ty, value, Round::NearestTiesToEven).map(Datum::Bits);
+        let neutral = match self {
+            Self::AddI | Self::OrI | Self::XOrI | Self::MaxU => Some(Datum::int(0, width)),
+            Self::MulI => Some(Datum::int(1, width)),
+            Self::AndI | Self::MinU => Some(Datum::int(-1, width)),
+            Self::MaxS => Some(Datum::int(Int::from(1) << (width - 1), width)),
+            Self::MinS => Some(Datum::int((Int::from(1) << (width - 1)) - 1, width)),
+            Self::AddF => float(0.0),
+            Self::MulF => float(1.0),
+            Self::MaximumF => float(f64::NEG_INFINITY),
+            Self::MinimumF => float(f64::INFINITY),
+            Self::MaxNumF | Self::MinNumF => float(f64::NAN),
+            Self::Assign => None,
+        };
+        neutral.ok_or_else(|| Fault::unsupported("has a reduction without a neutral value"))
     }
 }

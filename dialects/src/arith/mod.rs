@@ -1,12 +1,14 @@
 //! The `arith` dialect: integer and floating-point arithmetic, on scalars and lane by lane.
 
 mod attrs;
+mod canonical;
 pub(crate) mod meaning;
 mod ops;
 mod syntax;
 mod verify;
 
 pub use attrs::*;
+pub use canonical::real;
 pub use ops::*;
 use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
@@ -17,6 +19,7 @@ pub static DIALECT: DialectDef = DialectDef {
     ops: &[OPS],
     enums: &[Overflow::DEF, FastMath::DEF],
     materialize_constant: Some(materialize_constant),
+    canonical: &[canonical::INTEGERS, canonical::CONDITIONS, canonical::CASTS, canonical::FLOATS],
     ..DialectDef::named("arith")
 };
 

@@ -19,7 +19,7 @@ ops! {
     /// Gives `true_value` where `condition` holds, and `false_value` elsewhere.
     op Select = "select" <T> (condition: BOOL_LIKE, true_value: T, false_value: T) -> (result: T) {
         implements: [meaning::SELECT],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         parse: syntax::parse_select,
         print: syntax::print_select,
     }
@@ -27,7 +27,7 @@ ops! {
     /// Compares two integers.
     op CmpI = "cmpi" <T: INTEGER_LIKE> (#predicate: IntPredicate, lhs: T, rhs: T) -> (result: MASK_OF(T)) {
         implements: [meaning::CMP_I],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
     }
 
@@ -36,12 +36,12 @@ ops! {
         #predicate: FloatPredicate, lhs: T, rhs: T, #fastmath: FastMath = FastMath::NONE
     ) -> (result: MASK_OF(T)) {
         implements: [meaning::CMP_F],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
     }
 
     template IntBinary <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (result: T) {
-        traits: [NO_EFFECTS, ELEMENTWISE],
+        traits: [NO_EFFECTS, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs attr-dict `:` type($result)",
     }
     /// Bitwise and.
@@ -97,13 +97,13 @@ ops! {
     /// Unsigned addition, and whether it carried.
     op AddUIExtended = "addui_extended" <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (sum: T, overflow: MASK_OF(T)) {
         implements: [meaning::ADD_UI_EXTENDED],
-        traits: [PURE, COMMUTATIVE, ELEMENTWISE],
+        traits: [PURE, COMMUTATIVE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
         names: syntax::name_as_declared,
     }
 
     template WideProduct <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (low: T, high: T) {
-        traits: [PURE, COMMUTATIVE, ELEMENTWISE],
+        traits: [PURE, COMMUTATIVE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs attr-dict `:` type($lhs)",
         names: syntax::name_as_declared,
     }
@@ -113,7 +113,7 @@ ops! {
     op MulUIExtended = "mului_extended": WideProduct { implements: [meaning::MUL_UI_EXTENDED] }
 
     template FloatBinary <T: FLOAT_LIKE> (lhs: T, rhs: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
     /// Floating-point addition.
@@ -138,12 +138,12 @@ ops! {
     /// Flips the sign of a float.
     op NegF = "negf" <T: FLOAT_LIKE> (operand: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
         implements: [meaning::NEG_F],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
 
     template Cast <A, B> (input: A) -> (result: B) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$input attr-dict `:` type($input) `to` type($result)",
     }
     template Widening: Cast <A: FIXED_INTEGER_LIKE, B: FIXED_INTEGER_LIKE> { verify: verify::widens }
@@ -189,7 +189,7 @@ ops! {
         verify: verify::narrows,
     }
 
-    template Scaling (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) { traits: [PURE, ELEMENTWISE] }
+    template Scaling (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) { traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS] }
 
     /// Widens a float and multiplies it by the power of two that is the exponent of `scale`.
     op ScalingExtF = "scaling_extf": Scaling (#fastmath: FastMath?) {

@@ -1,5 +1,6 @@
 //! The `cf` dialect: branches between blocks.
 
+mod canonical;
 mod meaning;
 mod switch;
 
@@ -7,7 +8,8 @@ use ropt_ir::prelude::*;
 pub use switch::Case;
 
 /// The dialect.
-pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("cf") };
+pub static DIALECT: DialectDef =
+    DialectDef { ops: &[OPS], canonical: &[canonical::RULES], ..DialectDef::named("cf") };
 
 ops! {
     dialect "cf";

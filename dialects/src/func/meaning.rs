@@ -37,8 +37,8 @@ fn address(code: &mut Code, from: Op, name: Ident) -> Run<Datum> {
 }
 
 pub(super) const CALL: Meaning = Meaning(|code, ir, op| {
-    let (address, callee) = (address(code, op, Call::assume(op).callee(ir))?, code.temporary());
-    code.assign(callee, move |_| Ok(address.clone()));
+    let address = address(code, op, Call::assume(op).callee(ir))?;
+    let callee = code.fixed(address);
     code.call(callee, ir.operands(op), ir.results(op));
     Ok(())
 });

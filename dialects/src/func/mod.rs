@@ -1,12 +1,14 @@
 //! The `func` dialect: functions, calls and returns.
 
+mod canonical;
 pub(crate) mod meaning;
 mod verify;
 
 use ropt_ir::prelude::*;
 
 /// The dialect.
-pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("func") };
+pub static DIALECT: DialectDef =
+    DialectDef { ops: &[OPS], canonical: &[canonical::RULES], ..DialectDef::named("func") };
 
 /// How `func.func` keeps its signature.
 pub const FUNCTION_PARTS: FunctionLike = FunctionLike {

@@ -1,5 +1,6 @@
 //! The `index` dialect: arithmetic on integers whose width the target decides.
 
+mod canonical;
 mod meaning;
 mod ops;
 
@@ -13,6 +14,7 @@ pub static DIALECT: DialectDef = DialectDef {
     ops: &[OPS],
     enums: &[Predicate::DEF],
     materialize_constant: Some(materialize_constant),
+    canonical: &[canonical::RULES],
     ..DialectDef::named("index")
 };
 

@@ -9,7 +9,7 @@ ops! {
     dialect "math";
 
     template FloatUnary <T: FLOAT_LIKE> (operand: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
     /// The magnitude of a float.
@@ -76,13 +76,13 @@ ops! {
     /// The sine and the cosine.
     op SinCos = "sincos" <T: FLOAT_LIKE> (operand: T, #fastmath: FastMath = FastMath::NONE) -> (sin: T, cos: T) {
         implements: [meaning::SIN_COS],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)",
         names: crate::arith::name_as_declared,
     }
 
     template FloatBinary <T: FLOAT_LIKE> (lhs: T, rhs: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
     /// The angle of the point (`rhs`, `lhs`).
@@ -95,7 +95,7 @@ ops! {
     /// A float to a signed integer power.
     op FPowI = "fpowi" <T: FLOAT_LIKE> (lhs: T, rhs: INTEGER_LIKE, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
         implements: [meaning::FPOW_I],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)",
         verify: same_shapes,
     }
@@ -103,19 +103,19 @@ ops! {
     /// `a * b + c`, rounded once.
     op Fma = "fma" <T: FLOAT_LIKE> (a: T, b: T, c: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
         implements: [meaning::FMA],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
 
     /// Limits `value` to the range from `min` to `max`. A NaN among the three gives NaN.
     op ClampF = "clampf" <T: FLOAT_LIKE> (value: T, min: T, max: T, #fastmath: FastMath = FastMath::NONE) -> (result: T) {
         implements: [meaning::CLAMP_F],
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
     }
 
     template Class <T: FLOAT_LIKE> (operand: T, #fastmath: FastMath = FastMath::NONE) -> (result: MASK_OF(T)) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$operand attr-dict `:` type($operand)",
     }
     /// Whether a float is neither infinite nor NaN.
@@ -128,7 +128,7 @@ ops! {
     op IsNormal = "isnormal": Class { implements: [meaning::IS_NORMAL] }
 
     template IntUnary <T: INTEGER_LIKE> (operand: T) -> (result: T) {
-        traits: [PURE, ELEMENTWISE],
+        traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$operand attr-dict `:` type($result)",
     }
     /// The magnitude of a signed integer. The least one stays as it is.
@@ -143,7 +143,7 @@ ops! {
     /// A signed integer to a signed power, rounded toward zero. 0 to a negative power is undefined.
     op IPowI = "ipowi" <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (result: T) {
         implements: [meaning::IPOW_I],
-        traits: [NO_EFFECTS, ELEMENTWISE],
+        traits: [NO_EFFECTS, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$lhs `,` $rhs attr-dict `:` type($result)",
     }
 }

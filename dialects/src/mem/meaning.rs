@@ -1,7 +1,9 @@
 //! What the ops of `mem` do.
 
 use ropt_ir::FunctionType;
-use ropt_ir::interpret::{Code, Datum, Encoding, Fault, FaultKind, Meaning, Memory, Run, Storage};
+use ropt_ir::interpret::{
+    Code, Datum, Encoding, Fault, FaultKind, Meaning, Memory, Reg, Run, Storage,
+};
 use ropt_ir::prelude::*;
 
 use super::{AddressOf, CallLibrary, Global, library};
@@ -61,13 +63,18 @@ pub(super) const STACK_SAVE: Meaning = Meaning(|code, _, op| {
 
 pub(super) const STACK_RESTORE: Meaning = Meaning(|code, ir, op| {
     let top = code.reg(ir.operand(op, 0));
+    restore_stack(code, top);
+    Ok(())
+});
+
+/// Adds a step that frees what is on the stack above the height in `top`.
+pub(crate) fn restore_stack(code: &mut Code, top: Reg) {
     code.step(move |machine| {
         let height = machine[top].bits()?;
         machine.memory.restore_stack(height as usize);
         Ok(())
     });
-    Ok(())
-});
+}
 
 crate::arith::meaning::lane_meanings! {
     OFFSET = |lane| lane.int(lane.unsigned(0)? + lane.signed(1)?);

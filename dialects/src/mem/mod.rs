@@ -1,5 +1,6 @@
 //! The `mem` dialect: pointers, raw memory and the C library. Memrefs are lowered to it.
 
+mod canonical;
 pub mod lanes;
 pub mod library;
 pub(crate) mod meaning;
@@ -9,8 +10,12 @@ use ropt_ir::prelude::*;
 use crate::{arith, func};
 
 /// The dialect.
-pub static DIALECT: DialectDef =
-    DialectDef { ops: &[OPS, lanes::OPS], types: &[&POINTER_TYPE], ..DialectDef::named("mem") };
+pub static DIALECT: DialectDef = DialectDef {
+    ops: &[OPS, lanes::OPS],
+    types: &[&POINTER_TYPE],
+    canonical: &[canonical::RULES],
+    ..DialectDef::named("mem")
+};
 
 /// `!mem.ptr`, or `!mem.ptr<space>` outside address space 0.
 pub static POINTER_TYPE: ParametricDef = ParametricDef {

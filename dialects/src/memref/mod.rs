@@ -1,7 +1,9 @@
 //! The `memref` dialect: allocating, viewing and accessing arrays in memory.
 
+mod canonical;
 mod dma;
 pub mod layout;
+pub(crate) mod meaning;
 mod ops;
 mod syntax;
 mod verify;
@@ -13,4 +15,5 @@ use ropt_ir::prelude::*;
 pub use views::{Groups, Reassociation};
 
 /// The dialect.
-pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("memref") };
+pub static DIALECT: DialectDef =
+    DialectDef { ops: &[OPS], canonical: &[canonical::RULES], ..DialectDef::named("memref") };

@@ -3,7 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::syntax::{self, GLOBAL_CONTENTS};
-use super::{Reassociation, dma, layout, verify, views};
+use super::{Reassociation, dma, layout, meaning, verify, views};
 use crate::arith::AtomicKind;
 use crate::index_list::DYNAMIC_INDEX_LIST;
 use crate::mem::Alignment;
@@ -39,12 +39,13 @@ ops! {
         format: "`(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)",
     }
     /// Takes memory from the heap. `symbols` are those of the layout.
-    op Alloc = "alloc": Allocation { name: "alloc", verify: verify::allocation }
+    op Alloc = "alloc": Allocation { name: "alloc", verify: verify::allocation, implements: [meaning::ALLOC] }
     /// Takes memory from the stack, until control leaves the innermost allocation scope.
-    op Alloca = "alloca": Allocation { name: "alloca", verify: verify::alloca }
+    op Alloca = "alloca": Allocation { name: "alloca", verify: verify::alloca, implements: [meaning::ALLOCA] }
 
     /// Changes the size of memory from the heap, keeping the elements that still fit.
     op Realloc = "realloc" (source: LIST, size: index?, #alignment: Alignment?) -> (result: LIST) {
+        implements: [meaning::REALLOC],
         effects: [Read(source), Free(source), Allocate(result)],
         format: "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)",
         verify: verify::realloc,
@@ -52,12 +53,14 @@ ops! {
 
     /// Gives memory back to the heap.
     op Dealloc = "dealloc" (memref: ANY_MEMREF) {
+        implements: [meaning::DEALLOC],
         effects: [Free(memref)],
         format: "$memref attr-dict `:` type($memref)",
     }
 
     /// Runs its body once, and then frees the stack memory that was taken in it.
     op AllocaScope = "alloca_scope" () -> (results: [ANY]) {
+        implements: [meaning::ALLOCA_SCOPE],
         regions: [body: one_block],
         traits: [ALLOCATION_SCOPE, RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: AllocaScopeReturn,
@@ -87,6 +90,7 @@ ops! {
 
     /// The memory of a `memref.global`.
     op GetGlobal = "get_global" (#name: SymbolRef) -> (result: STATIC_MEMREF) {
+        implements: [meaning::GET_GLOBAL],
         traits: [PURE],
         format: "$name `:` type($result) attr-dict",
         verify_symbols: verify::get_global,
@@ -96,6 +100,7 @@ ops! {
     op Load = "load" (
         memref: MEMREF, indices: [index], #nontemporal: BoolAttr? = false, #alignment: Alignment?,
     ) -> (result: ELEMENT_OF(memref)) {
+        implements: [meaning::LOAD],
         effects: [Read(memref)],
         format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
         verify: |ir, op: Load| verify::subscripts(ir, op.op(), op.memref(ir), op.indices(ir)),
@@ -106,6 +111,7 @@ ops! {
         value: ELEMENT_OF(memref), memref: MEMREF, indices: [index],
         #nontemporal: BoolAttr? = false, #alignment: Alignment?,
     ) {
+        implements: [meaning::STORE],
         effects: [Write(memref)],
         format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
         verify: |ir, op: Store| verify::subscripts(ir, op.op(), op.memref(ir), op.indices(ir)),
@@ -115,6 +121,7 @@ ops! {
     op Prefetch = "prefetch" (
         memref: MEMREF, indices: [index], #isWrite: BoolAttr, #localityHint: I32Attr, #isDataCache: BoolAttr,
     ) {
+        implements: [crate::mem::meaning::NOTHING],
         effects: [Write(memref)],
         parse: syntax::parse_prefetch,
         print: syntax::print_prefetch,
@@ -123,6 +130,7 @@ ops! {
 
     /// Copies each element to the same indices of another memref of the same shape.
     op CopyElements = "copy" (source: ANY_MEMREF, target: ANY_MEMREF) {
+        implements: [meaning::COPY_ELEMENTS],
         effects: [Read(source), Write(target)],
         format: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
         verify: verify::copy,
@@ -132,6 +140,7 @@ ops! {
     op AtomicRmw = "atomic_rmw" (
         #kind: AtomicKind, value: ELEMENT_OF(memref), memref: NUMBERS, indices: [index],
     ) -> (result: ELEMENT_OF(memref)) {
+        implements: [meaning::ATOMIC_RMW],
         effects: [Read(memref), Write(memref)],
         format: "$kind $value `,` $memref `[` $indices `]` attr-dict
             `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
@@ -140,6 +149,7 @@ ops! {
 
     /// Atomically replaces an element with what its body makes of it.
     op GenericAtomicRmw = "generic_atomic_rmw" (memref: NUMBERS, indices: [index]) -> (result: ELEMENT_OF(memref)) {
+        implements: [meaning::GENERIC_ATOMIC_RMW],
         regions: [body: one_block],
         effects: [Read(memref), Write(memref)],
         terminator: AtomicYield,
@@ -171,6 +181,7 @@ ops! {
 
     /// The size of a dimension. One that the memref lacks is undefined behaviour.
     op Dim = "dim" (source: MEMREF_WITH_DIMENSIONS, index: index) -> (result: index) {
+        implements: [meaning::DIM],
         traits: [NO_EFFECTS],
         format: "attr-dict $source `,` $index `:` type($source)",
         name: "dim",
@@ -178,12 +189,14 @@ ops! {
 
     /// The number of dimensions.
     op Rank = "rank" (memref: ANY_MEMREF) -> (result: index) {
+        implements: [meaning::RANK],
         traits: [PURE],
         format: "$memref attr-dict `:` type($memref)",
     }
 
     /// The address that the memref's offset counts from.
     op ExtractAlignedPointer = "extract_aligned_pointer_as_index" (source: ANY_MEMREF) -> (result: index) {
+        implements: [meaning::EXTRACT_ALIGNED_POINTER],
         traits: [PURE],
         format: "$source `:` type($source) `->` type($result) attr-dict",
         name: "intptr",
@@ -193,6 +206,7 @@ ops! {
     op ExtractStridedMetadata = "extract_strided_metadata" (source: STRIDED_MEMREF)
         -> (base_buffer: MEMREF, offset: index, sizes: [index], strides: [index])
     {
+        implements: [meaning::EXTRACT_STRIDED_METADATA],
         traits: [PURE],
         format: "$source `:` type($source) `->` type(results) attr-dict",
         names: syntax::name_metadata,
@@ -201,6 +215,7 @@ ops! {
 
     /// The same memref, with the promise that its memory has this alignment.
     op AssumeAlignment = "assume_alignment" <T: MEMREF> (memref: T, #alignment: I32Attr) -> (result: T) {
+        implements: [meaning::SAME],
         traits: [PURE],
         format: "$memref `,` $alignment attr-dict `:` type($memref)",
         name: "assume_align",
@@ -209,6 +224,7 @@ ops! {
 
     /// The same memrefs, with the promise that they do not overlap.
     op DistinctObjects = "distinct_objects" (operands: [MEMREF]) -> (results: [MEMREF]) {
+        implements: [meaning::SAME],
         traits: [PURE],
         parse: syntax::parse_distinct_objects,
         print: syntax::print_distinct_objects,
@@ -220,9 +236,9 @@ ops! {
         format: "$source attr-dict `:` type($source) `to` type($result)",
     }
     /// The same memref, under a type that says more or less about it.
-    op Cast = "cast": Conversion { name: "cast", verify: views::verify_cast }
+    op Cast = "cast": Conversion { name: "cast", verify: views::verify_cast, implements: [meaning::CAST] }
     /// The same memory, through another address space.
-    op MemorySpaceCast = "memory_space_cast": Conversion { name: "memspacecast", verify: views::verify_space_cast }
+    op MemorySpaceCast = "memory_space_cast": Conversion { name: "memspacecast", verify: views::verify_space_cast, implements: [meaning::SAME] }
 
     template Window <S, R> (
         source: S, offsets: [index], sizes: [index], strides: [index],
@@ -233,6 +249,7 @@ ops! {
 
     /// The source's memory with a new offset, sizes and strides, which ignore the old ones.
     op ReinterpretCast = "reinterpret_cast": Window <S: ANY_MEMREF, R: STRIDED_MEMREF> {
+        implements: [meaning::REINTERPRET_CAST],
         format: "$source `to` `offset` `` `:` custom<DYNAMIC_INDEX_LIST>($offsets, $static_offsets)
             `` `,` `sizes` `` `:` custom<DYNAMIC_INDEX_LIST>($sizes, $static_sizes)
             `` `,` `strides` `` `:` custom<DYNAMIC_INDEX_LIST>($strides, $static_strides)
@@ -244,6 +261,7 @@ ops! {
     /// A part of the source: in each dimension, `sizes` elements from `offsets` on, `strides` apart.
     /// The result may leave out dimensions of size 1.
     op SubView = "subview": Window <S: STRIDED_MEMREF, R: STRIDED_MEMREF> {
+        implements: [meaning::SUB_VIEW],
         format: "$source `` custom<DYNAMIC_INDEX_LIST>($offsets, $static_offsets)
             custom<DYNAMIC_INDEX_LIST>($sizes, $static_sizes)
             custom<DYNAMIC_INDEX_LIST>($strides, $static_strides)
@@ -254,6 +272,7 @@ ops! {
 
     /// The bytes from `byte_shift` on, as a contiguous memref of any element type.
     op View = "view" (source: BYTES, byte_shift: index, sizes: [index]) -> (result: MEMREF) {
+        implements: [meaning::VIEW],
         traits: [PURE],
         format: "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
         name: "view",
@@ -262,6 +281,7 @@ ops! {
 
     /// Contiguous elements in the shape that another memref holds.
     op Reshape = "reshape" (source: ANY_MEMREF, shape: SIZES) -> (result: ANY_MEMREF) {
+        implements: [meaning::RESHAPE],
         effects: [Read(shape)],
         format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
         name: "reshape",
@@ -272,6 +292,7 @@ ops! {
     op ExpandShape = "expand_shape" (
         source: STRIDED_MEMREF, #reassociation: Reassociation, output_shape: [index], #static_output_shape: I64Array,
     ) -> (result: STRIDED_MEMREF) {
+        implements: [meaning::EXPAND_SHAPE],
         traits: [PURE],
         format: "$source $reassociation `output_shape` custom<DYNAMIC_INDEX_LIST>($output_shape, $static_output_shape)
             attr-dict `:` type($source) `into` type($result)",
@@ -281,6 +302,7 @@ ops! {
 
     /// The same elements, with each group of contiguous dimensions joined into one.
     op CollapseShape = "collapse_shape" (source: STRIDED_MEMREF, #reassociation: Reassociation) -> (result: STRIDED_MEMREF) {
+        implements: [meaning::COLLAPSE_SHAPE],
         traits: [PURE],
         format: "$source $reassociation attr-dict `:` type($source) `into` type($result)",
         name: "collapse_shape",
@@ -289,6 +311,7 @@ ops! {
 
     /// The same elements, with the dimensions in another order.
     op Transpose = "transpose" (source: STRIDED_MEMREF, #permutation: AffineMapAttr) -> (result: STRIDED_MEMREF) {
+        implements: [meaning::TRANSPOSE],
         traits: [PURE],
         parse: syntax::parse_transpose,
         print: syntax::print_transpose,

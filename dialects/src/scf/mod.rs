@@ -1,6 +1,8 @@
 //! The `scf` dialect: structured loops and conditionals.
 
 mod build;
+mod canonical;
+pub(crate) mod meaning;
 mod ops;
 pub(crate) mod syntax;
 pub(crate) mod verify;
@@ -9,4 +11,5 @@ pub use ops::*;
 use ropt_ir::prelude::*;
 
 /// The dialect.
-pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("scf") };
+pub static DIALECT: DialectDef =
+    DialectDef { ops: &[OPS], canonical: &[canonical::RULES], ..DialectDef::named("scf") };

@@ -3,7 +3,7 @@
 use ropt_ir::def::LoopLike;
 use ropt_ir::prelude::*;
 
-use super::{syntax, verify};
+use super::{meaning, syntax, verify};
 
 ops! {
     dialect "scf";
@@ -16,7 +16,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike],
+        implements: [LoopLike, meaning::FOR],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::for_loop,
@@ -27,7 +27,7 @@ ops! {
     op While = "while" (inits: [ANY]) -> (results: [ANY]) {
         regions: [before: one_block, after: one_block],
         traits: [RECURSIVE_EFFECTS],
-        implements: [LoopLike],
+        implements: [LoopLike, meaning::WHILE],
         parse: syntax::parse_while,
         print: syntax::print_while,
         verify: verify::while_terminators,
@@ -43,6 +43,7 @@ ops! {
 
     /// Runs one of two regions. Without results, the second may be empty.
     op If = "if" (condition: i1) -> (results: [ANY]) {
+        implements: [meaning::IF],
         regions: [then_region: one_block, else_region: at_most_one_block],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
@@ -54,6 +55,7 @@ ops! {
 
     /// Runs the region of the case that equals `arg`, or else the default one.
     op IndexSwitch = "index_switch" (arg: index, #cases: I64Array) -> (results: [ANY]) {
+        implements: [meaning::INDEX_SWITCH],
         regions: [default_region: one_block, case_regions: [one_block]],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
@@ -65,6 +67,7 @@ ops! {
 
     /// Runs its region, which may have several blocks, once.
     op ExecuteRegion = "execute_region" (#no_inline: Flag) -> (results: [ANY]) {
+        implements: [meaning::EXECUTE_REGION],
         regions: [body: any],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         parse: syntax::parse_execute_region,
@@ -87,7 +90,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Reduce,
-        implements: [LoopLike],
+        implements: [LoopLike, meaning::PARALLEL],
         parse: syntax::parse_parallel,
         print: syntax::print_parallel,
         verify: verify::parallel,
@@ -119,7 +122,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: InParallel,
-        implements: [LoopLike],
+        implements: [LoopLike, meaning::FORALL],
         parse: syntax::parse_forall,
         print: syntax::print_forall,
         verify: verify::forall,

@@ -46,6 +46,9 @@ impl Traits {
     pub const AFFINE_SCOPE: Traits = Traits(1 << 15);
     /// It is a terminator that is undefined behaviour to reach.
     pub const UNREACHABLE: Traits = Traits(1 << 16);
+    /// Its unit attributes, and its enums other than those stored as integers, are flags that only make
+    /// promises. It is always right to drop one.
+    pub const OPTIONAL_FLAGS: Traits = Traits(1 << 17);
 
     /// The union.
     pub const fn with(self, other: Traits) -> Traits {

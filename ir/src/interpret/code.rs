@@ -116,6 +116,21 @@ impl<'a, 'i> Code<'a, 'i> {
         Ok(())
     }
 
+    /// The same for an op that may be speculated: needing a poison operand makes the result poison.
+    pub fn compute_or_poison(
+        &mut self,
+        op: Op,
+        work: impl Fn(&Machine, &[&Datum]) -> Run<Datum> + 'static,
+    ) -> Run {
+        let ty = self.ir.ty(self.ir.result(op));
+        self.compute(op, move |machine, operands| {
+            work(machine, operands).or_else(|fault| match fault.0.2 {
+                Some(poison) => Datum::splat(machine.cx(), ty, Datum::Poison(poison)),
+                None => Err(fault),
+            })
+        })
+    }
+
     fn assign_from(
         &mut self,
         target: Reg,
@@ -140,6 +155,13 @@ impl<'a, 'i> Code<'a, 'i> {
         let result = self.reg(self.ir.result(op));
         self.assign(result, move |_| Ok(value.clone()));
         Ok(())
+    }
+
+    /// Adds a step that puts a fixed value into a new register.
+    pub fn fixed(&mut self, value: Datum) -> Reg {
+        let register = self.temporary();
+        self.assign(register, move |_| Ok(value.clone()));
+        register
     }
 
     /// Adds a step that copies registers, all at once.
@@ -304,6 +326,25 @@ impl<'a, 'i> Code<'a, 'i> {
         let (ir, terminator) = (self.ir, self.ir.terminator(block));
         ir.ops(block).filter(|&op| Some(op) != terminator).for_each(|op| self.op(op));
         terminator.map_or(&[], |terminator| ir.operands(terminator))
+    }
+
+    /// Runs the region of `op` whose position `choose` gives, for the op's results. It may be empty.
+    pub fn choose_region(
+        &mut self,
+        op: Op,
+        choose: impl Fn(&Machine) -> Run<usize> + 'static,
+    ) -> Run {
+        let (ir, end) = (self.ir, self.label());
+        let labels: SmallVec<[Label; 2]> = ir.regions(op).iter().map(|_| self.label()).collect();
+        let targets = labels.clone();
+        self.branch(move |machine| Ok(targets[choose(machine)?]));
+        for (&region, label) in ir.regions(op).iter().zip(labels) {
+            self.place(label);
+            self.region(region, ir.results(op));
+            self.jump(end);
+        }
+        self.place(end);
+        Ok(())
     }
 
     /// Adds the steps of all blocks of a region. A terminator that is [`Traits::RETURN_LIKE`] and has no

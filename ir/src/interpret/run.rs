@@ -111,6 +111,20 @@ impl<'a> Interpreter<'a> {
         Ok(main)
     }
 
+    /// Calls a function without arguments, and gives its first result if that is an integer, or else 0.
+    pub fn run_main(&mut self, main: Op) -> Result<i32, Halt> {
+        let results = self.call(main, &[])?;
+        let signature =
+            self.ir.def(main).interface::<FunctionLike>().map(|it| it.signature(self.ir, main));
+        match signature.and_then(|it| it.results.first()) {
+            Some(ty) if ty.is_int_or_index() => results[0]
+                .bits()
+                .map(|bits| bits as i32)
+                .map_err(|poison| self.halt(main, poison.into())),
+            _ => Ok(0),
+        }
+    }
+
     /// Calls a function.
     pub fn call(&mut self, function: Op, arguments: &[Datum]) -> Result<Vec<Datum>, Halt> {
         let address = self.program.function_address(&mut self.machine.memory, function);

@@ -36,14 +36,15 @@ pub struct Env<'a> {
     pub(super) requests: Vec<(Ident, Build)>,
     pub(super) reports: Vec<Diagnostic>,
     pub(super) scratch: Vec<Box<dyn Any>>,
+    pub(crate) trail: super::blame::Trail,
     pub(crate) converter: Option<Arc<dyn TypeConverter + Send>>,
 }
 
 impl<'a> Env<'a> {
     /// Surroundings for running a pass or a driver directly, with a manager's settings.
     pub fn new(cx: &'a Context, manager: &'a PassManager) -> Self {
-        let (requests, reports, scratch) = Default::default();
-        Self { cx, manager, outer: None, requests, reports, scratch, converter: None }
+        let (requests, reports, scratch, trail) = Default::default();
+        Self { cx, manager, outer: None, requests, reports, scratch, trail, converter: None }
     }
 
     /// The context.

@@ -1,8 +1,10 @@
 //! Running a list of passes.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::units::Units;
-use super::{Env, Pass, Settings};
-use crate::{Cursor, Diagnostic, Ir, Loc, Mapping, Op, Result, verify, verify_without_symbols};
+use super::{Env, FiredRules, Pass, Settings};
+use crate::{Cursor, Diagnostic, Ir, Mapping, Op, Result, verify, verify_without_symbols};
 
 /// Looks at the IR around each pass.
 pub trait Observer: Send + Sync {
@@ -155,15 +157,20 @@ impl PassManager {
         };
         piecewise().try_for_each(|observer| observer.before(pass, ir, root))?;
         env.scratch.clear();
-        pass.run(ir, env, root)?;
+        let fired = self.settings.get::<FiredRules>();
+        env.trail.is_kept = self.verify_each || fired.is_some();
+        let outcome = catch_unwind(AssertUnwindSafe(|| pass.run(ir, env, root)));
+        outcome.map_err(|payload| env.trail.panicked(pass, &*payload))??;
+        fired.inspect(|fired| fired.add(&env.trail));
         piecewise().try_for_each(|observer| observer.after(pass, ir, root))?;
         if self.verify_each {
             let is_whole = !is_nested && env.outer.is_none() && env.requests.is_empty();
             let verdict =
                 if is_whole { verify(ir, root) } else { verify_without_symbols(ir, root) };
-            verdict.map_err(|it| {
-                it.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
-            })?;
+            verdict.map_err(|error| env.trail.blame(error, pass, ir, root))?;
+        }
+        if root == ir.root() {
+            env.trail.fired.clear();
         }
         Ok(())
     }

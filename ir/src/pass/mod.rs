@@ -1,11 +1,13 @@
 //! Passes, what they may ask of their surroundings, and the manager that runs them in parallel.
 
+mod blame;
 mod env;
 mod manager;
 mod pipeline;
 mod registry;
 mod units;
 
+pub use blame::FiredRules;
 pub use env::{Env, Settings};
 pub use manager::{Nested, Observer, PassManager};
 pub use pipeline::Pipeline;

@@ -120,11 +120,20 @@ impl PatternSet {
         mut declined: impl FnMut(&'static Pattern, &'static str),
     ) -> Result<Option<&'static Pattern>> {
         ir.build_before(op);
+        let loc = ir.cursor_loc();
         for pattern in
             self.for_op(ir.def(op)).chain(self.for_any_op.iter().map(|&id| self.patterns[id]))
         {
-            match (pattern.apply)(ir, env, op) {
-                Ok(()) => return Ok(Some(pattern)),
+            env.trail.running = Some((loc, pattern));
+            let outcome = (pattern.apply)(ir, env, op);
+            env.trail.running = None;
+            match outcome {
+                Ok(()) => {
+                    if env.trail.is_kept {
+                        env.trail.fired.push((loc, pattern));
+                    }
+                    return Ok(Some(pattern));
+                }
                 Err(Decline::Mismatch(reason)) => declined(pattern, reason),
                 Err(Decline::Error(error)) => return Err(error),
             }

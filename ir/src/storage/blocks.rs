@@ -91,6 +91,14 @@ impl Ir<'_> {
         self.regions[region].first
     }
 
+    /// The block of an op's region that is declared to have one.
+    ///
+    /// # Panics
+    /// If the region is empty.
+    pub fn only_block(&self, op: Op, region: usize) -> Block {
+        self.entry_block(self.regions(op)[region]).expect("the region has a block")
+    }
+
     /// The last block of a region.
     pub fn last_block(&self, region: Region) -> Option<Block> {
         self.regions[region].last

@@ -66,6 +66,11 @@ fn command(tool: &Tool) -> Command {
             switch("mlir-timing", "Report the time of each step"),
             switch("mlir-disable-threading", "Use one thread"),
         ])
+        .next_help_heading("Interpreting")
+        .args([
+            switch("interpret", "Run @main after the passes, and stop at undefined behaviour"),
+            switch("check-passes", "Run @main after each pass, and name the first that changes it"),
+        ])
         .next_help_heading("Testing")
         .args([
             optional("split-input-file", "MARKER", SPLIT_MARKER, "Take the parts between `// -----` one by one")

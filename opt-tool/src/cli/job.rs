@@ -1,8 +1,10 @@
 //! Taking the input through the passes to the output.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::process::ExitCode;
 
+use ropt_ir::check::PassChecker;
 use ropt_ir::parse::parse_part;
 use ropt_ir::pass::PassManager;
 use ropt_ir::print::print;
@@ -10,13 +12,16 @@ use ropt_ir::{Context, Diagnostic, Ir, Result, Severity, SourceId, verify};
 
 use super::options::Options;
 use super::timing::Timing;
-use super::{expected, files};
+use super::{expected, files, interpret};
 use crate::Tool;
 
 pub(super) struct Job<'a> {
     options: &'a Options,
     manager: PassManager,
     timing: Timing,
+    checker: PassChecker,
+    /// What the interpreted program exited with.
+    status: Cell<u8>,
 }
 
 impl<'a> Job<'a> {
@@ -33,10 +38,15 @@ impl<'a> Job<'a> {
         if options.timing {
             manager.observers.push(Box::new(timing.clone()));
         }
+        let checker = PassChecker::default();
+        if options.check_passes {
+            manager.verify_each = true;
+            manager.observers.push(Box::new(checker.clone()));
+        }
         if options.dump_pipeline {
             files::tell(&format!("{}\n", options.pipeline));
         }
-        Ok(Self { options, manager, timing })
+        Ok(Self { options, manager, timing, checker, status: Cell::new(0) })
     }
 
     /// Standard output gets the parts that were accepted. A file is written only if all were.
@@ -64,7 +74,7 @@ impl<'a> Job<'a> {
         if options.timing {
             files::tell(&self.timing.report());
         }
-        Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if succeeded { self.status.get().into() } else { ExitCode::FAILURE })
     }
 
     fn run_part(
@@ -78,6 +88,7 @@ impl<'a> Job<'a> {
         let mut ir = self.timing.step("parse", || parse_part(cx, source, part))?;
         self.timing.step("verify", || verify(&ir, ir.root()))?;
         let pieces = self.transform(&mut ir, reports);
+        reports.extend(self.checker.finish());
         if is_last {
             std::mem::forget(ir);
         }
@@ -86,6 +97,10 @@ impl<'a> Job<'a> {
 
     fn transform(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
         self.manager.run(ir, reports)?;
+        if self.options.interpret {
+            self.status.set(self.timing.step("interpret", || interpret::run(ir))?);
+            return Ok(Vec::new());
+        }
         let text = self.timing.step("print", || print(ir, ir.root(), &self.options.print));
         Ok(vec![text, "\n".into()])
     }

@@ -4,6 +4,7 @@ mod dumps;
 mod expected;
 mod files;
 mod flags;
+mod interpret;
 mod job;
 mod listings;
 mod options;

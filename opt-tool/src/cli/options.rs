@@ -26,6 +26,8 @@ pub(super) struct Options {
     pub single_threaded: bool,
     pub dumps: Dumps,
     pub timing: bool,
+    pub interpret: bool,
+    pub check_passes: bool,
     pub split_marker: Option<String>,
     pub output_marker: String,
     pub verify_diagnostics: Option<Agreement>,
@@ -56,6 +58,8 @@ impl Options {
             single_threaded: is_on("mlir-disable-threading"),
             dumps: dumps(tool, matches)?,
             timing: is_on("mlir-timing"),
+            interpret: is_on("interpret"),
+            check_passes: is_on("check-passes"),
             split_marker: text("split-input-file"),
             output_marker: text("output-split-marker").unwrap_or_default(),
             verify_diagnostics: text("verify-diagnostics").map(|mode| match mode.as_str() {

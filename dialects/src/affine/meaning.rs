@@ -1,0 +1,172 @@
+//! What the ops of `affine` do.
+
+use ropt_ir::interpret::{Code, Datum, Encoding, Fault, Machine, Meaning, Reg, Regs, Run};
+use ropt_ir::prelude::*;
+use ropt_ir::{AffineExpr, AffineMap, AffineOperator};
+
+use super::*;
+use crate::memref::meaning::fill_in;
+use crate::scf::meaning::{carry, nest};
+
+fn bad_divisor() -> Fault {
+    Fault::undefined("divides by a number that is not positive")
+}
+
+/// Expressions, and the registers of their dimensions and symbols.
+struct Applied {
+    results: Vec<AffineExpr>,
+    dims: usize,
+    inputs: Regs,
+}
+
+impl Applied {
+    fn new(code: &mut Code, map: &AffineMap, inputs: &[Value]) -> Self {
+        Self { results: map.results.clone(), dims: map.dims as usize, inputs: code.regs(inputs) }
+    }
+
+    #[inline]
+    fn evaluate(&self, machine: &Machine) -> Run<Shape> {
+        let (inputs, mut results) = (machine.indices(&self.inputs)?, Shape::new());
+        let (dims, symbols) = inputs.split_at(self.dims);
+        for result in &self.results {
+            results.push(result.evaluate(dims, symbols).ok_or_else(bad_divisor)?);
+        }
+        Ok(results)
+    }
+
+    fn reduce(&self, machine: &Machine, combine: fn(i64, i64) -> i64) -> Run<Datum> {
+        let value = self.evaluate(machine)?.into_iter().reduce(combine);
+        value.map(Datum::index).ok_or_else(|| Fault::undefined("has a map without results"))
+    }
+
+    /// Adds a step that puts the greatest or the least result into a new register.
+    fn bound(self, code: &mut Code, combine: fn(i64, i64) -> i64) -> Reg {
+        let bound = code.temporary();
+        code.assign(bound, move |machine| self.reduce(machine, combine));
+        bound
+    }
+}
+
+/// An `affine.apply` has one result, which is its own minimum.
+pub(super) const MIN: Meaning = Meaning(|code, ir, op| extreme(code, ir, op, i64::min));
+pub(super) const MAX: Meaning = Meaning(|code, ir, op| extreme(code, ir, op, i64::max));
+
+fn extreme(code: &mut Code, ir: &Ir, op: Op, combine: fn(i64, i64) -> i64) -> Run {
+    let applied = Applied::new(code, Min::assume(op).map(ir), ir.operands(op));
+    code.compute_or_poison(op, move |machine, _| applied.reduce(machine, combine))
+}
+
+pub(super) const FOR: Meaning = Meaning(|code, ir, op| {
+    let it = For::assume(op);
+    let lower =
+        Applied::new(code, it.lower_bound_map(ir), it.lower_operands(ir)).bound(code, i64::max);
+    let upper =
+        Applied::new(code, it.upper_bound_map(ir), it.upper_operands(ir)).bound(code, i64::min);
+    let step = code.fixed(Datum::index(it.step(ir)));
+    carry(code, ir, op, it.inits(ir), [lower, upper, step], true);
+    Ok(())
+});
+
+pub(super) const IF: Meaning = Meaning(|code, ir, op| {
+    let (set, inputs) = (If::assume(op).condition(ir).clone(), code.regs(ir.operands(op)));
+    code.choose_region(op, move |machine| {
+        Ok(usize::from(!set.contains(&machine.indices(&inputs)?).ok_or_else(bad_divisor)?))
+    })
+});
+
+pub(super) const PARALLEL: Meaning = Meaning(|code, ir, op| {
+    let (it, body) = (Parallel::assume(op), ir.only_block(op, 0));
+    let [lower, upper] = [0, 1].map(|side| {
+        let (map, inputs) = it.maps(ir)[side];
+        let bound = |group: &&[AffineExpr]| {
+            let applied = Applied { results: group.to_vec(), ..Applied::new(code, map, inputs) };
+            applied.bound(code, [i64::max, i64::min][side])
+        };
+        it.bounds(ir)[side].iter().map(bound).collect::<Regs>()
+    });
+    let steps: Regs =
+        it.step_sizes(ir).iter().map(|&step| code.fixed(Datum::index(step))).collect();
+    let mut reductions = Vec::new();
+    for (&result, kind) in ir.results(op).iter().zip(it.kinds(ir)) {
+        let (lane, total) = (ir.ty(result).lane(ir.cx()), code.reg(result));
+        let identity = Datum::splat(ir.cx(), ir.ty(result), kind.neutral(lane)?)?;
+        code.assign(total, move |_| Ok(identity.clone()));
+        reductions.push((total, kind.meaning(lane)));
+    }
+    nest(code, ir.args(body), [&lower, &upper, &steps], &mut |code| {
+        for (&value, (total, combine)) in code.block(body).iter().zip(reductions.clone()) {
+            let value = code.reg(value);
+            code.assign(total, move |machine| {
+                combine.apply_to_lanes(machine, &[&machine[total], &machine[value]])
+            });
+        }
+    });
+    Ok(())
+});
+
+/// What finds the address of a load or a store of `ty`. A vector's lanes may run past their row.
+fn locate(
+    code: &mut Code,
+    ir: &Ir,
+    op: Op,
+    ty: Type,
+) -> Run<impl Fn(&Machine) -> Run<(u64, Encoding)> + use<>> {
+    let operands = &ir.operands(op)[usize::from(ir.results(op).is_empty())..];
+    let (memref, indices) =
+        (code.reg(operands[0]), Applied::new(code, Load::assume(op).map(ir), &operands[1..]));
+    let encoding = Encoding::of(ir.cx(), ty)?;
+    Ok(move |machine: &Machine| {
+        Ok((machine[memref].as_memref()?.address(&indices.evaluate(machine)?)?, encoding))
+    })
+}
+
+pub(super) const LOAD: Meaning = Meaning(|code, ir, op| {
+    let (locate, result, loc) =
+        (locate(code, ir, op, ir.ty(ir.result(op)))?, code.reg(ir.result(op)), ir.loc(op));
+    code.assign(result, move |machine| {
+        let (address, encoding) = locate(machine)?;
+        machine.memory.load(address, encoding, loc)
+    });
+    Ok(())
+});
+
+pub(super) const STORE: Meaning = Meaning(|code, ir, op| {
+    let (locate, value) =
+        (locate(code, ir, op, ir.ty(ir.operand(op, 0)))?, code.reg(ir.operand(op, 0)));
+    code.step(move |machine| {
+        let ((address, encoding), value) = (locate(machine)?, machine[value].clone());
+        machine.memory.store(address, encoding, &value)
+    });
+    Ok(())
+});
+
+pub(super) const DELINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
+    let basis = Shape::from(DelinearizeIndex::assume(op).static_basis(ir));
+    let (operands, results) = (code.regs(ir.operands(op)), code.regs(ir.results(op)));
+    code.step(move |machine| {
+        let values: Vec<&Datum> = operands[1..].iter().map(|&it| &machine[it]).collect();
+        let (sizes, mut rest) =
+            (fill_in(&basis, &mut &values[..])?, machine[operands[0]].as_index()?);
+        for (&result, &size) in results[1..].iter().rev().zip(sizes.iter().rev()) {
+            machine[result] =
+                Datum::index(AffineOperator::Mod.evaluate(rest, size).ok_or_else(bad_divisor)?);
+            rest = rest.div_euclid(size);
+        }
+        machine[results[0]] = Datum::index(rest);
+        Ok(())
+    });
+    Ok(())
+});
+
+pub(super) const LINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
+    let it = LinearizeIndex::assume(op);
+    let (basis, rank) = (Shape::from(it.static_basis(ir)), it.multi_index(ir).len());
+    code.compute_or_poison(op, move |_, operands| {
+        let sizes = fill_in(&basis, &mut &operands[rank..])?;
+        let mut position = operands[0].as_index()?;
+        for (index, &size) in operands[1..rank].iter().zip(&sizes[sizes.len() + 1 - rank..]) {
+            position = position.wrapping_mul(size).wrapping_add(index.as_index()?);
+        }
+        Ok(Datum::index(position))
+    })
+});

@@ -1,0 +1,388 @@
+//! What the ops of `memref` do.
+
+use ropt_ir::MemRefType;
+use ropt_ir::interpret::{
+    Code, Datum, Encoding, Fault, Machine, Meaning, MemRef, Reg, Regs, Run, Storage,
+};
+use ropt_ir::prelude::*;
+
+use super::*;
+use crate::mem::meaning::fill_global;
+
+/// A list of numbers with a value in place of each [`DYNAMIC`]. The values are taken from `dynamic`.
+pub(crate) fn fill_in(statics: &[i64], dynamic: &mut &[&Datum]) -> Run<Shape> {
+    let number = |&number| match number {
+        DYNAMIC => Ok(dynamic.split_off_first().map_or(Ok(0), |value| value.as_index())?),
+        _ => Ok(number),
+    };
+    statics.iter().map(number).collect()
+}
+
+/// The registers that name an element.
+struct Element {
+    memref: Reg,
+    indices: Regs,
+}
+
+impl Element {
+    fn new(code: &mut Code, memref: Value, indices: &[Value]) -> Self {
+        Self { memref: code.reg(memref), indices: code.regs(indices) }
+    }
+
+    #[inline]
+    fn locate(&self, machine: &Machine) -> Run<(u64, Encoding)> {
+        let memref = machine[self.memref].as_memref()?;
+        Ok((memref.address(&machine.indices(&self.indices)?)?, memref.element))
+    }
+}
+
+fn load(code: &mut Code, element: Element, target: Reg, loc: Loc) {
+    code.assign(target, move |machine| {
+        let (address, encoding) = element.locate(machine)?;
+        machine.memory.load(address, encoding, loc)
+    });
+}
+
+fn store(code: &mut Code, element: Element, source: Reg) {
+    code.step(move |machine| {
+        let ((address, encoding), value) = (element.locate(machine)?, machine[source].clone());
+        machine.memory.store(address, encoding, &value)
+    });
+}
+
+pub(super) const LOAD: Meaning = Meaning(|code, ir, op| {
+    let (element, result) =
+        (Element::new(code, ir.operand(op, 0), &ir.operands(op)[1..]), code.reg(ir.result(op)));
+    load(code, element, result, ir.loc(op));
+    Ok(())
+});
+
+pub(super) const STORE: Meaning = Meaning(|code, ir, op| {
+    let (element, value) =
+        (Element::new(code, ir.operand(op, 1), &ir.operands(op)[2..]), code.reg(ir.operand(op, 0)));
+    store(code, element, value);
+    Ok(())
+});
+
+pub(super) const ATOMIC_RMW: Meaning = Meaning(|code, ir, op| {
+    let atomic = AtomicRmw::assume(op);
+    let [read, written] =
+        [(); 2].map(|()| Element::new(code, atomic.memref(ir), atomic.indices(ir)));
+    let (old, value, new) = (code.reg(ir.result(op)), code.reg(atomic.value(ir)), code.temporary());
+    let combine = atomic.kind(ir).meaning(ir.ty(ir.result(op)));
+    load(code, read, old, ir.loc(op));
+    code.assign(new, move |machine| combine.apply(machine, &[&machine[old], &machine[value]]));
+    store(code, written, new);
+    Ok(())
+});
+
+pub(super) const GENERIC_ATOMIC_RMW: Meaning = Meaning(|code, ir, op| {
+    let [read, written] =
+        [(); 2].map(|()| Element::new(code, ir.operand(op, 0), &ir.operands(op)[1..]));
+    let (old, body) = (code.reg(ir.result(op)), ir.only_block(op, 0));
+    load(code, read, old, ir.loc(op));
+    code.pass(ir.args(body), ir.results(op));
+    let new = code.block(body)[0];
+    let new = code.reg(new);
+    store(code, written, new);
+    Ok(())
+});
+
+pub(super) const ALLOC: Meaning = Meaning(|code, ir, op| allocation(code, ir, op, Storage::Heap));
+pub(super) const ALLOCA: Meaning = Meaning(|code, ir, op| allocation(code, ir, op, Storage::Stack));
+
+fn allocation(code: &mut Code, ir: &Ir, op: Op, storage: Storage) -> Run {
+    let ty = layout::ranked(ir, ir.result(op)).clone();
+    let element = Encoding::of(ir.cx(), ty.element)?;
+    let (operands, result) = (code.regs(ir.operands(op)), code.reg(ir.result(op)));
+    code.assign(result, move |machine| {
+        let values: Vec<&Datum> = operands.iter().map(|&it| &machine[it]).collect();
+        let view = arrange(machine.cx(), &ty, element, &values)?;
+        let address = machine.memory.allocate(storage, extent(&view)?)?;
+        Ok(MemRef { allocation: address, base: address, ..view }.into())
+    });
+    Ok(())
+}
+
+/// The view at address 0 that a type has, given its dynamic sizes and then its symbols.
+fn arrange(cx: &Context, ty: &MemRefType, element: Encoding, mut values: &[&Datum]) -> Run<MemRef> {
+    let mut view = MemRef::packed(0, fill_in(&ty.shape, &mut values)?, element);
+    let Some(layout) = ty.layout else { return Ok(view) };
+    let not_strided = || Fault::unsupported("has a layout that is not strides and an offset");
+    let strided = layout::strides_and_offset(cx, ty).ok_or_else(not_strided)?;
+    if let Some(map) = layout.as_affine_map(cx) {
+        let symbols = fill_in(&vec![DYNAMIC; map.symbols as usize], &mut values)?;
+        let position = |unit: Option<usize>| {
+            let dims: Shape = (0..ty.shape.len()).map(|dim| (Some(dim) == unit).into()).collect();
+            map.results[0].evaluate(&dims, &symbols).ok_or_else(not_strided)
+        };
+        view.offset = position(None)?;
+        for (dim, stride) in view.strides.iter_mut().enumerate() {
+            *stride = position(Some(dim))?.wrapping_sub(view.offset);
+        }
+    } else {
+        view.offset = fill_in(&[strided.offset], &mut values)?[0];
+        view.strides = fill_in(&strided.strides, &mut values)?;
+    }
+    Ok(view)
+}
+
+/// The bytes from a view's base to the end of its last element.
+fn extent(view: &MemRef) -> Run<u64> {
+    if view.sizes.iter().any(|&size| size < 0) {
+        return Err(Fault::undefined(format!("has the negative sizes {:?}", view.sizes)));
+    } else if view.sizes.contains(&0) {
+        return Ok(0);
+    }
+    let reach = view
+        .sizes
+        .iter()
+        .zip(&view.strides)
+        .map(|(size, stride)| (size - 1).saturating_mul(*stride).max(0));
+    let last = reach.fold(view.offset.max(0), i64::saturating_add);
+    Ok((last as u64 + 1).saturating_mul(view.element.size() as u64))
+}
+
+pub(super) const REALLOC: Meaning = Meaning(|code, ir, op| {
+    let shape = layout::ranked(ir, ir.result(op)).shape.clone();
+    let (operands, result) = (code.regs(ir.operands(op)), code.reg(ir.result(op)));
+    code.assign(result, move |machine| {
+        let old = machine[operands[0]].as_memref()?.clone();
+        let size: Vec<&Datum> = operands[1..].iter().map(|&it| &machine[it]).collect();
+        let new = MemRef::packed(0, fill_in(&shape, &mut &size[..])?, old.element);
+        let address = machine.memory.allocate(Storage::Heap, extent(&new)?)?;
+        machine.memory.copy(address, old.base, extent(&old)?.min(extent(&new)?) as usize)?;
+        machine.memory.free(old.allocation)?;
+        Ok(MemRef { allocation: address, base: address, ..new }.into())
+    });
+    Ok(())
+});
+
+pub(super) const DEALLOC: Meaning = Meaning(|code, ir, op| {
+    let memref = code.reg(ir.operand(op, 0));
+    code.step(move |machine| {
+        let address = machine[memref].as_memref()?.allocation;
+        machine.memory.free(address)
+    });
+    Ok(())
+});
+
+pub(super) const ALLOCA_SCOPE: Meaning = Meaning(|code, ir, op| {
+    let height = code.temporary();
+    code.assign(height, |machine| Ok(Datum::Bits(machine.memory.stack_height() as u64)));
+    code.region(ir.regions(op)[0], ir.results(op));
+    crate::mem::meaning::restore_stack(code, height);
+    Ok(())
+});
+
+pub(super) const GET_GLOBAL: Meaning = Meaning(|code, ir, op| {
+    let symbol = code.symbol(op, GetGlobal::assume(op).name(ir))?;
+    let (cx, global, ty) = (ir.cx(), Global::assume(symbol), layout::ranked(ir, ir.result(op)));
+    let view = arrange(cx, ty, Encoding::of(cx, ty.element)?, &[])?;
+    let contents = global
+        .initial_value(ir)
+        .ok_or_else(|| Fault::unsupported("needs a global that another file defines"))?;
+    if contents != Attr::UNIT && contents.as_dense(cx).is_none() {
+        return Err(Fault::unsupported("needs a global whose contents are not dense numbers"));
+    }
+    let address = code.global_address(symbol, |memory| {
+        let address = memory.allocate(Storage::Global, extent(&view)?)?;
+        fill_global(memory, cx, address, Some(contents))?;
+        if global.constant(ir) {
+            memory.make_constant(address);
+        }
+        Ok(address)
+    })?;
+    code.constant(op, MemRef { allocation: address, base: address, ..view }.into())
+});
+
+pub(super) const COPY_ELEMENTS: Meaning = Meaning(|code, ir, op| {
+    let [source, target] = [0, 1].map(|at| code.reg(ir.operand(op, at)));
+    code.step(move |machine| {
+        let (from, to) =
+            (machine[source].as_memref()?.clone(), machine[target].as_memref()?.clone());
+        if from.sizes != to.sizes {
+            return Err(Fault::undefined(format!(
+                "copies from the sizes {:?} to {:?}",
+                from.sizes, to.sizes
+            )));
+        }
+        MemRef::for_each_index(&from.sizes, |indices| {
+            machine.memory.copy(
+                to.unchecked_address(indices),
+                from.unchecked_address(indices),
+                from.element.size(),
+            )
+        })
+    });
+    Ok(())
+});
+
+pub(super) const DIM: Meaning = Meaning(|code, _, op| {
+    code.compute_or_poison(op, |_, operands| {
+        let (sizes, dim) = (&operands[0].as_memref()?.sizes, operands[1].as_index()?);
+        let missing = || {
+            Fault::undefined(format!(
+                "asks for dimension {dim} of a memref of rank {}",
+                sizes.len()
+            ))
+        };
+        sizes.get(dim as usize).map(|&size| Datum::index(size)).ok_or_else(missing)
+    })
+});
+
+pub(super) const RANK: Meaning = Meaning(|code, _, op| {
+    code.compute_or_poison(op, |_, it| Ok(Datum::index(it[0].as_memref()?.sizes.len() as i64)))
+});
+
+pub(super) const EXTRACT_ALIGNED_POINTER: Meaning = Meaning(|code, _, op| {
+    code.compute_or_poison(op, |_, it| Ok(Datum::Bits(it[0].as_memref()?.base)))
+});
+
+pub(super) const EXTRACT_STRIDED_METADATA: Meaning = Meaning(|code, ir, op| {
+    let (source, results) = (code.reg(ir.operand(op, 0)), code.regs(ir.results(op)));
+    code.step(move |machine| {
+        let memref = machine[source].as_memref()?.clone();
+        machine[results[0]] =
+            MemRef { offset: 0, sizes: Shape::new(), strides: Shape::new(), ..*memref }.into();
+        let numbers = [&memref.offset].into_iter().chain(&memref.sizes).chain(&memref.strides);
+        results[1..]
+            .iter()
+            .zip(numbers)
+            .for_each(|(&result, &number)| machine[result] = Datum::index(number));
+        Ok(())
+    });
+    Ok(())
+});
+
+/// For an op whose results are its operands.
+pub(super) const SAME: Meaning = Meaning(|code, ir, op| {
+    code.pass(ir.results(op), ir.operands(op));
+    Ok(())
+});
+
+pub(super) const CAST: Meaning = Meaning(|code, ir, op| {
+    let Some(ty) = ir.ty(ir.result(op)).as_memref(ir.cx()) else { return SAME.0(code, ir, op) };
+    let shape = ty.shape.clone();
+    code.compute_or_poison(op, move |_, operands| {
+        let sizes = &operands[0].as_memref()?.sizes;
+        match sizes.len() == shape.len()
+            && sizes.iter().zip(&shape).all(|(&a, &b)| layout::may_equal(a, b))
+        {
+            true => Ok(operands[0].clone()),
+            false => Err(Fault::undefined(format!(
+                "gives the sizes {sizes:?} a type that they do not fit"
+            ))),
+        }
+    })
+});
+
+/// Adds the step of an op that makes a view from its first operand and the others.
+fn view(
+    code: &mut Code,
+    op: Op,
+    make: impl Fn(&MemRef, &mut &[&Datum]) -> Run<MemRef> + 'static,
+) -> Run {
+    code.compute_or_poison(op, move |_, operands| {
+        Ok(make(operands[0].as_memref()?, &mut &operands[1..])?.into())
+    })
+}
+
+/// The static offsets, sizes and strides of a `subview` or a `reinterpret_cast`.
+fn window(ir: &Ir, op: Op) -> [Shape; 3] {
+    let list =
+        |slot| ir.attr(op, slot).and_then(|it| I64Array::get(ir.cx(), it)).unwrap_or(&[]).into();
+    [SubView::STATIC_OFFSETS, SubView::STATIC_SIZES, SubView::STATIC_STRIDES].map(list)
+}
+
+pub(super) const REINTERPRET_CAST: Meaning = Meaning(|code, ir, op| {
+    let [offset, sizes, strides] = window(ir, op);
+    view(code, op, move |source, rest| {
+        Ok(MemRef {
+            offset: fill_in(&offset, rest)?[0],
+            sizes: fill_in(&sizes, rest)?,
+            strides: fill_in(&strides, rest)?,
+            ..*source
+        })
+    })
+});
+
+pub(super) const SUB_VIEW: Meaning = Meaning(|code, ir, op| {
+    let ([offsets, sizes, steps], kept) =
+        (window(ir, op), SubView::assume(op).kept_dimensions(ir).unwrap_or_default());
+    view(code, op, move |source, rest| {
+        let (offsets, sizes, steps) =
+            (fill_in(&offsets, rest)?, fill_in(&sizes, rest)?, fill_in(&steps, rest)?);
+        let skipped = offsets
+            .iter()
+            .zip(&source.strides)
+            .map(|(offset, stride)| offset.wrapping_mul(*stride));
+        Ok(MemRef {
+            offset: skipped.fold(source.offset, i64::wrapping_add),
+            sizes: kept.iter().map(|&dim| sizes[dim]).collect(),
+            strides: kept.iter().map(|&dim| steps[dim].wrapping_mul(source.strides[dim])).collect(),
+            ..*source
+        })
+    })
+});
+
+pub(super) const VIEW: Meaning = Meaning(|code, ir, op| {
+    let ty = layout::ranked(ir, ir.result(op));
+    let (shape, element) = (ty.shape.clone(), Encoding::of(ir.cx(), ty.element)?);
+    view(code, op, move |source, rest| {
+        let base = source.unchecked_address(&fill_in(&[DYNAMIC], rest)?);
+        Ok(MemRef {
+            allocation: source.allocation,
+            ..MemRef::packed(base, fill_in(&shape, rest)?, element)
+        })
+    })
+});
+
+pub(super) const RESHAPE: Meaning = Meaning(|code, ir, op| {
+    let loc = ir.loc(op);
+    code.compute(op, move |machine, operands| {
+        let (source, list) = (operands[0].as_memref()?, operands[1].as_memref()?);
+        let size =
+            |at| Ok(machine.memory.load(list.address(&[at])?, list.element, loc)?.as_index()?);
+        let sizes = (0..list.sizes[0]).map(size).collect::<Run<Shape>>()?;
+        Ok(MemRef { strides: MemRef::packed_strides(&sizes), sizes, ..**source }.into())
+    })
+});
+
+pub(super) const EXPAND_SHAPE: Meaning = Meaning(|code, ir, op| {
+    let expand = ExpandShape::assume(op);
+    let (groups, shape) = (expand.reassociation(ir), Shape::from(expand.static_output_shape(ir)));
+    view(code, op, move |source, rest| {
+        let sizes = fill_in(&shape, rest)?;
+        let mut strides = Shape::from_elem(1, sizes.len());
+        for (group, &stride) in groups.iter().zip(&source.strides) {
+            for (dim, packed) in group.clone().zip(MemRef::packed_strides(&sizes[group.clone()])) {
+                strides[dim] = packed.wrapping_mul(stride);
+            }
+        }
+        Ok(MemRef { sizes, strides, ..*source })
+    })
+});
+
+pub(super) const COLLAPSE_SHAPE: Meaning = Meaning(|code, ir, op| {
+    let groups = CollapseShape::assume(op).reassociation(ir);
+    view(code, op, move |source, _| {
+        let size = |group: &std::ops::Range<usize>| {
+            source.sizes[group.clone()].iter().copied().fold(1, i64::wrapping_mul)
+        };
+        // The stride of a dimension of size 1 means nothing.
+        let innermost = |group: &std::ops::Range<usize>| {
+            group.clone().rfind(|&dim| source.sizes[dim] != 1).unwrap_or(group.end - 1)
+        };
+        let strides = groups.iter().map(|group| source.strides[innermost(group)]).collect();
+        Ok(MemRef { sizes: groups.iter().map(size).collect(), strides, ..*source })
+    })
+});
+
+pub(super) const TRANSPOSE: Meaning = Meaning(|code, ir, op| {
+    let order = Transpose::assume(op).order(ir).unwrap_or_default();
+    view(code, op, move |source, _| {
+        let permuted = |numbers: &Shape| order.iter().map(|&dim| numbers[dim]).collect();
+        Ok(MemRef { sizes: permuted(&source.sizes), strides: permuted(&source.strides), ..*source })
+    })
+});

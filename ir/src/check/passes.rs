@@ -1,0 +1,162 @@
+//! Running a program after each pass, to find the first that changes what it does.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::interpret::{FaultKind, Halt, Interpreter, Precision};
+use crate::pass::{Observer, Pass};
+use crate::{Diagnostic, Ir, Loc, Op, Result, Severity};
+
+/// A pass that multiplies the jumps and calls of a run by this much is taken to have made it endless.
+const SLOWDOWN: u64 = 1000;
+
+/// An [`Observer`] that interprets `@main` before the first pass and after each, and fails at the first
+/// pass that changes its output or the way it ends. Clones share their state.
+#[derive(Clone, Default)]
+pub struct PassChecker(Arc<Mutex<State>>);
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Fresh,
+    Expecting(Behaviour),
+    /// The IR can no longer be interpreted, as the remark says.
+    Stopped(Diagnostic),
+}
+
+/// What a run did.
+struct Behaviour {
+    lines: Vec<String>,
+    ending: Result<i32, Halt>,
+    fuel_used: u64,
+    precision: Precision,
+}
+
+impl Behaviour {
+    fn of(ir: &Ir, fuel: u64) -> Result<Self> {
+        let mut output = Vec::new();
+        let mut interpreter = Interpreter::new(ir, &mut output);
+        interpreter.fuel = fuel;
+        let ending = match interpreter.run_main(Interpreter::find_main(ir)?) {
+            Err(Halt { kind: FaultKind::Exited(status), .. }) => Ok(status),
+            other => other,
+        };
+        let (fuel_used, precision) = (fuel - interpreter.fuel, interpreter.precision());
+        drop(interpreter);
+        let lines =
+            String::from_utf8_lossy(&output).split_inclusive('\n').map(without_addresses).collect();
+        Ok(Self { lines, ending, fuel_used, precision })
+    }
+
+    fn fault(&self) -> Option<FaultKind> {
+        self.ending.as_ref().err().map(|halt| halt.kind)
+    }
+
+    /// What `after` does differently. Lowering turns the message of a failed assertion into output.
+    fn difference(&self, after: &Behaviour) -> Option<String> {
+        let show =
+            |line: Option<&String>| line.map_or("nothing".into(), |line| format!("{line:?}"));
+        let compared = if self.ending.is_ok() {
+            self.lines.len().max(after.lines.len())
+        } else {
+            self.lines.len()
+        };
+        let line = (0..compared).find(|&at| self.lines.get(at) != after.lines.get(at));
+        Some(match (&self.ending, &after.ending, line) {
+            (_, Err(halt), _) if Some(halt.kind) != self.fault() => {
+                "it no longer runs to its end".into()
+            }
+            (.., Some(at)) => {
+                format!(
+                    "line {} of its output was {}, and is now {}",
+                    at + 1,
+                    show(self.lines.get(at)),
+                    show(after.lines.get(at))
+                )
+            }
+            (Ok(old), Ok(new), _) if old != new => {
+                format!("its result was {old}, and is now {new}")
+            }
+            (Err(_), Ok(_), _) => "it no longer aborts".into(),
+            _ => return None,
+        })
+    }
+}
+
+/// A pass may move an allocation, so printed addresses do not count.
+fn without_addresses(line: &str) -> String {
+    let words = line
+        .split(' ')
+        .map(|word| if word.starts_with("0x") && word.len() > 10 { "ADDRESS" } else { word });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Adds a halt's message and notes, as notes.
+fn with_halt(diagnostic: Diagnostic, halt: &Halt) -> Diagnostic {
+    let messages = [halt.diagnostic.message()].into_iter().chain(halt.diagnostic.notes());
+    messages.fold(diagnostic, |diagnostic, message| diagnostic.note(message.loc, &message.text))
+}
+
+impl PassChecker {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gets ready for another module. If checking ended early, gives a remark that says where and why.
+    pub fn finish(&self) -> Option<Diagnostic> {
+        if let State::Stopped(remark) = std::mem::take(&mut *self.state()) {
+            Some(remark)
+        } else {
+            None
+        }
+    }
+}
+
+impl Observer for PassChecker {
+    fn before(&self, _: &dyn Pass, ir: &Ir, _: Op) -> Result {
+        let mut state = self.state();
+        if let State::Fresh = *state {
+            let behaviour = Behaviour::of(ir, u64::MAX)?;
+            match behaviour.ending {
+                Err(halt) if halt.kind != FaultKind::Aborted => {
+                    return Err(halt
+                        .diagnostic
+                        .note(Loc::UNKNOWN, "this is before any pass, so none can be checked"));
+                }
+                _ => *state = State::Expecting(behaviour),
+            }
+        }
+        Ok(())
+    }
+
+    fn after(&self, pass: &dyn Pass, ir: &Ir, _: Op) -> Result {
+        let mut state = self.state();
+        let State::Expecting(before) = &*state else { return Ok(()) };
+        let fuel = before.fuel_used.saturating_add(100_000).saturating_mul(SLOWDOWN);
+        let blame = |error: Diagnostic| {
+            error.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
+        };
+        let after = Behaviour::of(ir, fuel).map_err(blame)?;
+        if let Err(halt @ Halt { kind: FaultKind::Unsupported, .. }) = &after.ending
+            && after.fuel_used < fuel
+        {
+            let text = format!("the pass `{}` and those after it are not checked", pass.name());
+            let reason = &halt.diagnostic.message().text;
+            *state = State::Stopped(Diagnostic::new(
+                Severity::Remark,
+                Loc::UNKNOWN,
+                format!("{text}: {reason}"),
+            ));
+            return Ok(());
+        }
+        let Some(difference) = before.difference(&after) else { return Ok(()) };
+        let text = format!("the pass `{}` changes what `@main` does: {difference}", pass.name());
+        let mut error = Diagnostic::error(ir.loc(Interpreter::find_main(ir)?), text);
+        if let Err(halt) = &after.ending {
+            error = with_halt(error, halt);
+        } else if before.precision != Precision::Exact {
+            error =
+                error.note(Loc::UNKNOWN, "some of its floating-point results may rightly differ");
+        }
+        Err(error)
+    }
+}

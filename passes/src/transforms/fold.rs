@@ -1,0 +1,104 @@
+//! Constant folding: running an op's meaning on constant operands.
+
+use std::cell::Cell;
+
+use ropt_dialects::ub;
+use ropt_ir::DenseElements;
+use ropt_ir::interpret::{Datum, Interpreter, LaneOp, Meaning, Precision, TargetDependent};
+use ropt_ir::prelude::*;
+use smallvec::SmallVec;
+
+use crate::layout::DataLayout;
+
+/// An op that is not folded lane by lane may have at most this many lanes in each value.
+const MAX_LANES: i64 = 4096;
+
+type Constants = SmallVec<[Attr; 3]>;
+
+/// Replaces an op without effects by its results. An op that would be undefined, or would make poison
+/// out of ordinary operands, stays, so that the interpreter can still point at it.
+pub(super) fn fold(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+    let def = ir.def(op);
+    let is_computation =
+        def.has(Traits::NO_EFFECTS) && !def.has(Traits::CONSTANT.with(Traits::TERMINATOR));
+    if !is_computation || !ir.operands(op).iter().all(|&operand| ir.constant(operand).is_some()) {
+        return Err("an operand is not constant".into());
+    }
+    let index_bits = DataLayout::of(env).pointer_bits;
+    let constants = evaluate(ir, op, index_bits).ok_or("it has no value that can be folded")?;
+    if def.interface::<TargetDependent>().is_some() && env.setting::<DataLayout>().is_none() {
+        let narrowed = |&wide: &Attr| {
+            IndexAttr::get(ir.cx(), wide)
+                .map_or(wide, |it| IndexAttr::make(ir.cx(), (it as i32).into()))
+        };
+        if evaluate(ir, op, 32) != Some(constants.iter().map(narrowed).collect()) {
+            return Err("its value depends on the width of `index`".into());
+        }
+    }
+    let mut values = Values::new();
+    for (index, constant) in constants.into_iter().enumerate() {
+        let made = ir.materialize_constant(def.dialect(), constant, ir.ty(ir.results(op)[index]));
+        values.push(made.ok_or("no dialect has a constant of that type")?);
+    }
+    ir.replace(op, &values);
+    Ok(())
+}
+
+fn evaluate(ir: &Ir, op: Op, index_bits: u32) -> Option<Constants> {
+    let cx = ir.cx();
+    let types = || ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value));
+    let is_number = |ty: Type| ty.lane(cx).is_int_or_index() || ty.lane(cx).is_float();
+    if ir.results(op).is_empty()
+        || !types().all(|ty| is_number(ty) && (ty.is_scalar() || ty.element_count(cx) > Some(0)))
+    {
+        return None;
+    }
+    let has_steps = ir.def(op).interface::<Meaning>().is_some();
+    let constants: Constants = ir.operands(op).iter().filter_map(|&it| ir.constant(it)).collect();
+    let is_poison = |constant: Attr| ub::PoisonAttr::get(cx, constant).is_some();
+    let lane = |&constant: &Attr| match constant.as_dense(cx) {
+        _ if is_poison(constant) => Some(Datum::POISON),
+        Some(dense) => Datum::from_attr(cx, dense.splat(cx)?, index_bits).ok(),
+        None => Datum::from_attr(cx, constant, index_bits).ok(),
+    };
+    let results = match constants.iter().map(lane).collect::<Option<SmallVec<[Datum; 3]>>>() {
+        Some(lanes) if !has_steps => evaluate_one_lane(ir, op, &lanes, index_bits)?,
+        _ if constants.is_empty() || types().any(|ty| ty.element_count(cx) > Some(MAX_LANES)) => {
+            return None;
+        }
+        _ => {
+            let whole = |(&constant, ty)| match is_poison(constant) {
+                true => Datum::splat(cx, ty, Datum::POISON).ok(),
+                false => Datum::from_attr(cx, constant, index_bits).ok(),
+            };
+            let operands = constants.iter().zip(types()).map(whole).collect::<Option<Vec<_>>>()?;
+            let mut interpreter = Interpreter::new(ir, std::io::sink()).with_index_bits(index_bits);
+            let results = interpreter.evaluate(op, &operands).ok();
+            results.filter(|_| interpreter.precision() != Precision::Estimate)?.into()
+        }
+    };
+    let constant = |(result, &value): (&Datum, &Value)| match (result, ir.ty(value)) {
+        _ if result.lanes().iter().all(|lane| matches!(lane, Datum::Poison(_))) => {
+            constants.iter().copied().find(|&it| is_poison(it))
+        }
+        (Datum::Bits(_) | Datum::Wide(_), ty) if !ty.is_scalar() => Some(
+            DenseElements::from_scalars(cx, ty, [result.to_attr(cx, ty.lane(cx), index_bits)?]),
+        ),
+        (_, ty) => result.to_attr(cx, ty, index_bits),
+    };
+    results.iter().zip(ir.results(op)).map(constant).collect()
+}
+
+/// For scalars, and for vectors that are the same in every lane.
+fn evaluate_one_lane(
+    ir: &Ir,
+    op: Op,
+    lanes: &[Datum],
+    index_bits: u32,
+) -> Option<SmallVec<[Datum; 2]>> {
+    let (precision, lanes) = (Cell::default(), lanes.iter().collect::<SmallVec<[&Datum; 3]>>());
+    let result =
+        |index| LaneOp::of(ir, op, index, index_bits)?.evaluate(ir.cx(), &precision, &lanes).ok();
+    let results = (0..ir.results(op).len()).map(result).collect::<Option<_>>();
+    results.filter(|_| precision.get() != Precision::Estimate)
+}
