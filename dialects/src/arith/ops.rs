@@ -78,7 +78,7 @@ ops! {
     /// Integer subtraction.
     op SubI = "subi": Wrapping { implements: [meaning::SUB_I] }
     /// Integer multiplication.
-    op MulI = "muli": Wrapping { traits: [COMMUTATIVE], implements: [meaning::MUL_I] }
+    op MulI = "muli": Wrapping { traits: [COMMUTATIVE], names: syntax::name_product, implements: [meaning::MUL_I] }
     /// Shifts left. A count of the width or more gives poison.
     op ShLI = "shli": Wrapping { implements: [meaning::SHL_I] }
 

@@ -3,6 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::{Constant, Select};
+use crate::vector::VScale;
 
 pub(super) fn name_constant(ir: &Ir, op: Constant, names: &mut ResultNames) {
     let (cx, value) = (ir.cx(), op.value(ir));
@@ -14,6 +15,17 @@ pub(super) fn name_constant(ir: &Ir, op: Constant, names: &mut ResultNames) {
             names.name(0, format_args!("c{number}_i{width}"));
         }
         _ => names.name(0, "cst"),
+    }
+}
+
+/// A constant multiple of `vector.vscale` is named after both.
+pub(super) fn name_product(ir: &Ir, op: Op, names: &mut ResultNames) {
+    let (lhs, rhs) = (ir.operand(op, 0), ir.operand(op, 1));
+    for (factor, scale) in [(lhs, rhs), (rhs, lhs)] {
+        if let Some(factor) = ir.produced_by::<VScale>(scale).and_then(|_| ir.constant_int(factor))
+        {
+            names.name(0, format_args!("c{factor}_vscale"));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Loads and stores of some lanes of a 1-D vector. Memory under the other lanes is not touched.
 
+use ropt_ir::interpret::{Code, Datum, Encoding, Machine, Meaning, Reg, Run};
 use ropt_ir::prelude::*;
 
 use super::POINTER;
@@ -20,12 +21,14 @@ ops! {
     op MaskedLoad = "masked_load" <T: LANES> (address: POINTER, mask: MASK_OF(T), pass_thru: T) -> (result: T) {
         effects: [Read(address)],
         format: "$address `,` $mask `,` $pass_thru attr-dict `:` type($address) `->` type($result)",
+        implements: [READ],
     }
 
     /// Writes the lanes that `mask` sets.
     op MaskedStore = "masked_store" <T: LANES> (value: T, address: POINTER, mask: MASK_OF(T)) {
         effects: [Write(address)],
         format: "$value `,` $address `,` $mask attr-dict `:` type($value) `,` type($address)",
+        implements: [WRITE],
     }
 
     /// Reads each lane that `mask` sets from an array of lanes at `base`, at its signed offset in lanes.
@@ -35,6 +38,7 @@ ops! {
         format: "$base `[` $offsets `]` `,` $mask `,` $pass_thru attr-dict `:`
             type($base) `,` type($offsets) `->` type($result)",
         verify: verify_gather,
+        implements: [READ],
     }
 
     /// Writes each lane that `mask` sets, in order, to an array of lanes at `base`, at its signed offset in lanes.
@@ -43,6 +47,7 @@ ops! {
         format: "$value `,` $base `[` $offsets `]` `,` $mask attr-dict `:`
             type($value) `,` type($base) `,` type($offsets)",
         verify: verify_scatter,
+        implements: [WRITE],
     }
 }
 
@@ -59,3 +64,66 @@ fn verify_gather(ir: &Ir, op: Gather) -> Result {
 fn verify_scatter(ir: &Ir, op: Scatter) -> Result {
     verify_offsets(ir, op.op(), op.offsets(ir), op.mask(ir))
 }
+
+/// Where the lanes of an access lie.
+struct Places {
+    base: Reg,
+    /// The offsets, and their width.
+    offsets: Option<(Reg, u32)>,
+    mask: Reg,
+    lane: Encoding,
+}
+
+impl Places {
+    /// `operands` are the address, the offsets if there are any, and the mask.
+    fn new(code: &mut Code, ir: &Ir, operands: &[Value], data: Value) -> Run<Self> {
+        let lane = |value| ir.ty(value).lane(ir.cx());
+        let offsets = operands.get(1).filter(|_| operands.len() == 3);
+        Ok(Self {
+            base: code.reg(operands[0]),
+            offsets: offsets.map(|&it| (code.reg(it), lane(it).bit_width().unwrap_or(64))),
+            mask: code.reg(operands[operands.len() - 1]),
+            lane: Encoding::of(ir.cx(), lane(data))?,
+        })
+    }
+
+    /// The address of a lane, unless it is masked off.
+    fn address(&self, machine: &Machine, at: usize) -> Run<Option<u64>> {
+        if !machine[self.mask].lanes()[at].as_bool()? {
+            return Ok(None);
+        }
+        let offset = match self.offsets {
+            Some((offsets, width)) => machine[offsets].lanes()[at].signed(width)?.low_bits(),
+            None => at as u64,
+        };
+        Ok(Some(
+            machine[self.base].bits()?.wrapping_add(offset.wrapping_mul(self.lane.size() as u64)),
+        ))
+    }
+}
+
+const READ: Meaning = Meaning(|code, ir, op| {
+    let (last, loc) = (ir.operands(op).len() - 1, ir.loc(op));
+    let places = Places::new(code, ir, &ir.operands(op)[..last], ir.result(op))?;
+    code.compute(op, move |machine, operands| {
+        let lane = |(at, other): (usize, &Datum)| match places.address(machine, at)? {
+            Some(address) => machine.memory.load(address, places.lane, loc),
+            None => Ok(other.clone()),
+        };
+        operands[last].lanes().iter().enumerate().map(lane).collect::<Run<_>>().map(Datum::Lanes)
+    })
+});
+
+const WRITE: Meaning = Meaning(|code, ir, op| {
+    let value = ir.operand(op, 0);
+    let (places, value) = (Places::new(code, ir, &ir.operands(op)[1..], value)?, code.reg(value));
+    code.step(move |machine| {
+        for (at, lane) in machine[value].clone().lanes().iter().enumerate() {
+            if let Some(address) = places.address(machine, at)? {
+                machine.memory.store(address, places.lane, lane)?;
+            }
+        }
+        Ok(())
+    });
+    Ok(())
+});

@@ -3,6 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::Maskable;
+use super::meaning::access::ACCESS;
 use super::types::{BUFFER, FIXED_MASK, MASK, OFFSETS, RANKED, has_type, shape, vector};
 use crate::mem::Alignment;
 use crate::memref::layout::strides_and_offset;
@@ -17,6 +18,7 @@ ops! {
         effects: [Read(base)],
         format: "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
         verify: verify_load,
+        implements: [ACCESS],
     }
 
     /// Writes a box of memory that starts at `indices` and spans the memref's inner dimensions.
@@ -26,6 +28,7 @@ ops! {
         effects: [Write(base)],
         format: "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)",
         verify: verify_store,
+        implements: [ACCESS],
     }
 
     template LoadSome <M, T: RANKED> (
@@ -34,6 +37,7 @@ ops! {
         effects: [Read(base)],
         format: "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:`
             type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)",
+        implements: [ACCESS],
     }
     /// Reads the lanes that `mask` sets, and takes the others from `pass_thru`.
     op MaskedLoad = "maskedload": LoadSome <M: MASK> { verify: verify_masked }
@@ -44,6 +48,7 @@ ops! {
         effects: [Write(base)],
         format: "$base `[` $indices `]` `,` $mask `,` $value attr-dict `:`
             type($base) `,` type($mask) `,` type($value)",
+        implements: [ACCESS],
     }
     /// Writes the lanes that `mask` sets.
     op MaskedStore = "maskedstore": StoreSome <M: MASK> { verify: verify_masked }
@@ -59,7 +64,7 @@ ops! {
         format: "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $pass_thru attr-dict `:`
             type($base) `,` type($offsets) `,` type($mask) `,` type($pass_thru) `into` type($result)",
         verify: verify_gather,
-        implements: [Maskable { space: |ir, op| ir.ty(Gather::assume(op).offsets(ir)), takes_pass_thru: false }],
+        implements: [ACCESS, Maskable { space: |ir, op| ir.ty(Gather::assume(op).offsets(ir)), takes_pass_thru: false }],
     }
 
     /// Writes each lane that `mask` sets to the element that lies its `offsets` past `indices`, in order.
@@ -70,6 +75,7 @@ ops! {
         format: "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict `:`
             type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?",
         verify: verify_scatter,
+        implements: [ACCESS],
     }
 }
 

@@ -2,6 +2,8 @@
 
 use ropt_ir::prelude::*;
 
+use super::meaning::access::TYPE_CAST;
+use super::meaning::moves::{BITCAST, MOVE};
 use super::types::{row_bits, same_lanes, shape, vector};
 use crate::memref::layout::strides_and_offset;
 
@@ -13,11 +15,17 @@ ops! {
         format: "$source attr-dict `:` type($source) `to` type($result)",
     }
     /// The same lanes, in row-major order, in another shape.
-    op ShapeCast = "shape_cast": Cast <A: VECTOR, B: VECTOR> { verify: verify_shape_cast }
+    op ShapeCast = "shape_cast": Cast <A: VECTOR, B: VECTOR> { verify: verify_shape_cast, implements: [MOVE] }
     /// The bits of each innermost row, as lanes of another type. The first lane has the lowest bits.
-    op BitCast = "bitcast": Cast <A: VECTOR, B: VECTOR> { verify: verify_bitcast }
+    op BitCast = "bitcast": Cast <A: VECTOR, B: VECTOR> { verify: verify_bitcast, implements: [BITCAST] }
     /// The same memory, with inner dimensions of the memref seen as those of its vector elements.
-    op TypeCast = "type_cast": Cast <A: MEMREF, B: MEMREF> { verify: verify_type_cast }
+    op TypeCast = "type_cast": Cast <A: MEMREF, B: MEMREF> { verify: verify_type_cast, implements: [TYPE_CAST] }
+}
+
+impl TypeCast {
+    /// Why a cast cannot run if its two types have different sizes in memory.
+    pub const PADDED: &str = "cannot view scalars as vectors whose rows are padded or packed in memory; \
+        use `vector.load` and `vector.store`";
 }
 
 fn verify_shape_cast(ir: &Ir, op: ShapeCast) -> Result {

@@ -4,6 +4,7 @@ use ropt_ir::AffineExpr;
 use ropt_ir::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
+use super::meaning::accumulate::{ACCUMULATE, FMA};
 use super::types::{
     Dim, FLAT, FLOATS, RANKED, dims, has_type, parse_operands, parse_type, same_lanes, shape,
     vector, vector_of,
@@ -26,6 +27,7 @@ ops! {
     op Fma = "fma" <T: FLOATS> (lhs: T, rhs: T, acc: T) -> (result: T) {
         traits: [PURE, ELEMENTWISE],
         format: "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)",
+        implements: [FMA],
     }
 
     /// The product of each lane of `lhs` with each lane of `rhs`, or with the scalar `rhs`, combined
@@ -37,7 +39,7 @@ ops! {
         parse: parse_outer_product,
         print: print_outer_product,
         verify: verify_outer_product,
-        implements: [Maskable { space: |ir, op| ir.ty(ir.result(op)), takes_pass_thru: false }],
+        implements: [ACCUMULATE, Maskable { space: |ir, op| ir.ty(ir.result(op)), takes_pass_thru: false }],
     }
 
     /// A nest of loops that combines products of lanes of `lhs` and `rhs` into `acc`. `indexing_maps`
@@ -51,7 +53,7 @@ ops! {
         parse: parse_contract,
         print: print_contract,
         verify: verify_contract,
-        implements: [Maskable { space: loop_space, takes_pass_thru: false }],
+        implements: [ACCUMULATE, Maskable { space: loop_space, takes_pass_thru: false }],
     }
 }
 
@@ -168,6 +170,10 @@ fn parse_contract(parser: &mut Parser, op: &mut ParsedOp) -> Result {
     op.add_operand_type(Contract::LHS, parser.ty()?);
     parser.expect(",")?;
     op.add_operand_type(Contract::RHS, parser.ty()?);
+    // mlir-opt reads any further types, and ignores them.
+    while parser.eat(",") {
+        parser.ty()?;
+    }
     parser.expect("into")?;
     op.add_result_type(Contract::RESULT, parser.ty()?);
 

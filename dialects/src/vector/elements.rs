@@ -2,6 +2,7 @@
 
 use ropt_ir::prelude::*;
 
+use super::meaning::moves::{EXTRACT, INSERT, MOVE, STEP};
 use super::types::{
     FIXED, FLAT, FLAT_INDICES, FLAT_SCALABLE, dims, has_type, parse_type, same_lanes, shape,
     vector, vector_or_scalar,
@@ -25,6 +26,7 @@ ops! {
         format: "$source `` custom<DYNAMIC_INDEX_LIST>($dynamic_position, $static_position)
             attr-dict `:` type($result) `from` type($source)",
         verify: verify_extract,
+        implements: [EXTRACT],
     }
 
     /// `dest` with another lane or inner vector at a position. It is poison if the position is out of bounds.
@@ -35,27 +37,32 @@ ops! {
         format: "$value `,` $dest custom<DYNAMIC_INDEX_LIST>($dynamic_position, $static_position)
             attr-dict `:` type($value) `into` type($dest)",
         verify: verify_insert,
+        implements: [INSERT],
     }
 
     /// A vector of the given lanes, in row-major order.
     op FromElements = "from_elements" (elements: [ELEMENT_OF(result)]) -> (result: FIXED) {
         traits: [PURE],
-        format: "$elements attr-dict `:` type($result)",
+        parse: parse_from_elements,
+        print: print_elements,
         verify: verify_from_elements,
+        implements: [MOVE],
     }
 
     /// Each lane of a vector, in row-major order.
     op ToElements = "to_elements" (source: VECTOR) -> (elements: [ELEMENT_OF(source)]) {
         traits: [PURE],
         parse: parse_to_elements,
-        print: print_to_elements,
+        print: print_elements,
         verify: verify_to_elements,
+        implements: [MOVE],
     }
 
     /// The vector whose lanes count up from 0.
     op Step = "step" () -> (result: FLAT_INDICES) {
         traits: [PURE],
         format: "attr-dict `:` type($result)",
+        implements: [STEP],
     }
 
     /// The number by which the hardware multiplies each scalable dimension.
@@ -95,6 +102,12 @@ impl Extract {
 }
 
 impl Insert {
+    /// Checks that the value has the shape of the part that it replaces. MLIR verifies only its rank.
+    pub fn check_fit(self, ir: &Ir) -> Result {
+        let wanted = part_type(ir, self.dest(ir), self.static_position(ir).len());
+        has_type(ir, self, "its value", self.value(ir), wanted)
+    }
+
     /// Makes an insertion at the cursor, and gives its result.
     pub fn at(ir: &mut Ir, value: Value, dest: Value, position: &[MixedIndex]) -> Value {
         let (values, statics) = index_list::split(position);
@@ -191,12 +204,24 @@ fn parse_to_elements(parser: &mut Parser, op: &mut ParsedOp) -> Result {
     Ok(())
 }
 
-fn print_to_elements(printer: &mut Printer, ir: &Ir, op: ToElements) {
+fn parse_from_elements(parser: &mut Parser, op: &mut ParsedOp) -> Result {
+    parser.operands(op, FromElements::ELEMENTS)?;
+    parser.attr_dict(op)?;
+    parser.expect(":")?;
+    let (cx, ty) = (parser.cx(), parse_type(parser, &VECTOR)?);
+    op.add_result_type(FromElements::RESULT, ty);
+    if ty.element_count(cx) != Some(op.operands(FromElements::ELEMENTS).count() as i64) {
+        return Err(op.error(format!("needs an element for each lane of {}", ty.show(cx))));
+    }
+    Ok(())
+}
+
+fn print_elements(printer: &mut Printer, ir: &Ir, op: Op) {
     printer.text(" ");
-    printer.value(op.source(ir));
-    printer.attr_dict(ir, op.op(), &[]);
+    printer.values(ir.operands(op));
+    printer.attr_dict(ir, op, &[]);
     printer.text(" : ");
-    printer.ty(ir.ty(op.source(ir)));
+    printer.types_of(ir, if ir.is::<ToElements>(op) { ir.operands(op) } else { ir.results(op) });
 }
 
 fn verify_start(ir: &Ir, op: Op, part: Value, start: i64) -> Result {

@@ -2,6 +2,7 @@
 
 use ropt_ir::prelude::*;
 
+use super::meaning::moves::{CONSTANT_MASK, CREATE_MASK};
 use super::types::{BOOLS, MASK, dims, has_type, shape, vector};
 
 /// The interface of an op that may stand in a `vector.mask`.
@@ -20,6 +21,7 @@ ops! {
         traits: [PURE],
         format: "$mask_dim_sizes attr-dict `:` type($result)",
         verify: verify_constant,
+        implements: [CONSTANT_MASK],
     }
 
     /// The mask that sets the lanes whose every index is below that dimension's signed bound.
@@ -27,6 +29,7 @@ ops! {
         traits: [PURE],
         format: "$bounds attr-dict `:` type($result)",
         verify: verify_create,
+        implements: [CREATE_MASK],
     }
 
     /// Runs the one op in it for just the lanes that `mask` sets, and gives that op's results.
@@ -37,6 +40,7 @@ ops! {
         parse: parse_mask,
         print: print_mask,
         verify_regions: verify_mask,
+        implements: [super::meaning::MASK],
     }
 
     /// Ends a `vector.mask`, and gives its results.

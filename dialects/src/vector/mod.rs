@@ -5,6 +5,7 @@ mod casts;
 mod contract;
 mod elements;
 mod masks;
+mod meaning;
 pub mod plan;
 mod print;
 mod reductions;

@@ -32,6 +32,7 @@ ops! {
         format: "($source^ `:` type($source))?
             oilist(`str` $stringLiteral | `punctuation` $punctuation) attr-dict",
         verify: verify,
+        implements: [super::meaning::print::PRINT],
     }
 }
 

@@ -3,6 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::Maskable;
+use super::meaning::accumulate::{ACCUMULATE, SCAN};
 use super::types::{
     RANKED, dims, has_type, is_integral, same_lanes, shape, vector, vector_or_scalar,
 };
@@ -53,7 +54,7 @@ ops! {
         format: "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:`
             type($source) `into` type($result)",
         verify: verify_reduction,
-        implements: [OVER_SOURCE],
+        implements: [ACCUMULATE, OVER_SOURCE],
     }
 
     /// Combines each lane of `acc` with the lanes of `source` that differ only in `reduction_dims`.
@@ -63,7 +64,7 @@ ops! {
         traits: [PURE],
         format: "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($result)",
         verify: verify_multi_reduction,
-        implements: [OVER_SOURCE],
+        implements: [ACCUMULATE, OVER_SOURCE],
     }
 
     /// The running combinations along `reduction_dim`, and the last of them. An inclusive scan starts
@@ -73,14 +74,17 @@ ops! {
     ) -> (dest: T, accumulated_value: R) {
         traits: [PURE],
         format: "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)",
-        names: name_scan,
+        names: crate::arith::name_as_declared,
         verify: verify_scan,
+        implements: [SCAN],
     }
 }
 
-fn name_scan(_: &Ir, _: Scan, names: &mut ResultNames) {
-    names.name(0, "dest");
-    names.name(1, "accumulated_value");
+impl Scan {
+    /// Checks that the initial value has the lanes of the source. MLIR verifies only its shape.
+    pub fn check_fit(self, ir: &Ir) -> Result {
+        same_lanes(ir, self.op(), self.initial_value(ir))
+    }
 }
 
 fn verify_reduction(ir: &Ir, op: Reduction) -> Result {

@@ -3,6 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::POISON_INDEX;
+use super::meaning::moves::MOVE;
 use super::types::{
     FIXED, RANKED, dims, has_type, parse_operands, parse_type, same_lanes, shape, vector, vector_of,
 };
@@ -40,6 +41,7 @@ ops! {
         traits: [PURE],
         format: "$source attr-dict `:` type($source) `to` type($result)",
         verify: verify_broadcast,
+        implements: [MOVE],
     }
 
     /// Picks along the outermost dimension of `lhs` followed by `rhs`. An index of -1 picks poison.
@@ -48,18 +50,22 @@ ops! {
         parse: parse_shuffle,
         print: print_shuffle,
         verify: verify_shuffle,
+        implements: [MOVE],
     }
 
     /// Takes lanes from `lhs` and `rhs` in turn, along the innermost dimension.
     op Interleave = "interleave" <T: VECTOR> (lhs: T, rhs: T) -> (result: DOUBLED(T)) {
         traits: [PURE],
         format: "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
+        implements: [MOVE],
     }
 
     /// The lanes at even and at odd positions of the innermost dimension.
-    op Deinterleave = "deinterleave" (source: RANKED) -> (even: HALVED(source), odd: type_of(even)) {
+    op Deinterleave = "deinterleave" (source: RANKED) -> (res1: HALVED(source), res2: type_of(res1)) {
         traits: [PURE],
-        format: "$source attr-dict `:` type($source) `->` type($even)",
+        format: "$source attr-dict `:` type($source) `->` type($res1)",
+        names: crate::arith::name_as_declared,
+        implements: [MOVE],
     }
 
     /// Reorders dimensions: dimension `i` of the result is dimension `permutation[i]` of the source.
@@ -67,6 +73,7 @@ ops! {
         traits: [PURE],
         format: "$source `,` $permutation attr-dict `:` type($source) `to` type($result)",
         verify: verify_transpose,
+        implements: [MOVE],
     }
 
     /// A box of lanes. Inner dimensions that the lists leave out are taken whole. Every stride is 1.
@@ -76,6 +83,7 @@ ops! {
         traits: [PURE],
         format: "$source attr-dict `:` type($source) `to` type($result)",
         verify: verify_extract_slice,
+        implements: [MOVE],
     }
 
     /// `dest` with `value` laid over its inner dimensions, from `offsets` on. Every stride is 1.
@@ -85,6 +93,7 @@ ops! {
         traits: [PURE],
         format: "$value `,` $dest attr-dict `:` type($value) `into` type($dest)",
         verify: verify_insert_slice,
+        implements: [MOVE],
     }
 }
 

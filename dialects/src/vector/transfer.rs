@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Maskable;
 use super::access::{verify_indices, verify_written};
+use super::meaning::access::ACCESS;
 use super::types::{BUFFER, MASK, has_type, parse_type, row_bits, vector, vector_of};
 
 attr_type!(pub BoolList: SmallVec<[bool; 8]> = "an array of `true` and `false`",
@@ -27,7 +28,7 @@ ops! {
         parse: parse_read,
         print: print_read,
         verify: verify,
-        implements: [Maskable { space: mask_space, takes_pass_thru: true }],
+        implements: [ACCESS, Maskable { space: mask_space, takes_pass_thru: true }],
     }
 
     /// Writes the lanes that a `vector.transfer_read` with the same operands would read.
@@ -39,7 +40,7 @@ ops! {
         parse: parse_write,
         print: print_write,
         verify: verify,
-        implements: [Maskable { space: mask_space, takes_pass_thru: false }],
+        implements: [ACCESS, Maskable { space: mask_space, takes_pass_thru: false }],
     }
 }
 

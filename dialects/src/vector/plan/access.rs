@@ -7,7 +7,7 @@ use super::{loop_steps, walk};
 use crate::vector::types::shape;
 use crate::vector::{
     CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Store, Transfer,
-    TransferRead, TransferWrite,
+    TransferRead, TransferWrite, access, transfer,
 };
 
 /// Where the points of a row lie.
@@ -56,6 +56,11 @@ pub struct Access {
 }
 
 impl Access {
+    /// Whether an op is one of those that read or write memory.
+    pub fn describes(ir: &Ir, op: Op) -> bool {
+        [access::OPS, transfer::OPS].iter().any(|ops| ops.contains(&ir.def(op)))
+    }
+
     /// The plan of an op that reads or writes memory, or why the op has no meaning.
     pub fn of(ir: &Ir, op: Op) -> Result<Self> {
         let (cx, operands) = (ir.cx(), ir.operands(op));
@@ -104,8 +109,7 @@ impl Access {
         Ok(access)
     }
 
-    /// The plan of a plain load or store. It is a load if `vector` is the result of `op`.
-    pub fn dense(ir: &Ir, op: Op, vector: Value, base: Value, indices: &[Value]) -> Result<Self> {
+    fn dense(ir: &Ir, op: Op, vector: Value, base: Value, indices: &[Value]) -> Result<Self> {
         let mut access = Self::unplaced(ir, op, vector, base, indices);
         let (rank, inner) = (indices.len(), access.sizes.len());
         ensure!(ir, op, inner <= rank, "needs a memref of rank {inner} or more");

@@ -28,6 +28,12 @@ pub struct Accumulation {
 }
 
 impl Accumulation {
+    /// Whether an op is one of those four.
+    pub fn describes(ir: &Ir, op: Op) -> bool {
+        [Reduction::DEF, MultiReduction::DEF, OuterProduct::DEF, Contract::DEF]
+            .contains(&ir.def(op))
+    }
+
     /// The plan of one of those four ops, or why the op has no meaning.
     pub fn of(ir: &Ir, op: Op) -> Result<Self> {
         let (cx, result) = (ir.cx(), ir.result(op));
