@@ -104,3 +104,41 @@ impl DenseElements {
         }
     }
 }
+
+/// The most bytes that a `sparse<...>` is expanded to.
+const MAX_EXPANDED_BYTES: usize = 1 << 30;
+
+impl Attr {
+    /// The `dense<...>` of numbers that a dense, sparse or resource attribute stands for. `None` also
+    /// for a resource without the right amount of data, and for a sparse one of more than 1 GiB.
+    pub fn to_dense(self, cx: &Context) -> Option<Attr> {
+        let ty = self.ty(cx)?;
+        let size = DenseElements::element_bytes(cx, ty.element(cx)?);
+        let length = usize::try_from(ty.element_count(cx)?).ok()?.checked_mul(size)?;
+        let bytes = match *self.interned(cx)? {
+            AttrKind::Dense(_) => return Some(self),
+            AttrKind::Resource(_, _, blob) => {
+                blob?.bytes(cx).get(4..).filter(|data| data.len() == length)?.to_vec()
+            }
+            AttrKind::Sparse(_, indices, values) if length <= MAX_EXPANDED_BYTES => {
+                let (shape, indices, values) =
+                    (ty.shape(cx)?, indices.as_dense(cx)?, values.as_dense(cx)?);
+                let mut bytes = vec![0; length];
+                for entry in 0..values.ty.element_count(cx)? as usize {
+                    let position =
+                        shape.iter().enumerate().try_fold(0, |outer, (dim, &extent)| {
+                            Some(
+                                outer * extent
+                                    + indices.get(cx, entry * shape.len() + dim)?.as_int(cx)?,
+                            )
+                        })?;
+                    let element = bytes.chunks_mut(size).nth(position as usize)?;
+                    element.copy_from_slice(values.bytes_at(cx, entry));
+                }
+                bytes
+            }
+            _ => return None,
+        };
+        Some(DenseElements::from_bytes(cx, ty, bytes))
+    }
+}

@@ -32,6 +32,12 @@ pub fn row_major_strides(shape: &[i64]) -> Shape {
     strides
 }
 
+/// Whether a type has the identity layout, which for rank 1 may also be written `strided<[1]>`.
+pub fn is_identity(cx: &Context, memref: &MemRefType) -> bool {
+    let is_unit = |layout: &StridedLayout| layout.offset == 0 && layout.strides[..] == [1];
+    memref.layout.is_none_or(|layout| layout.as_strided(cx).is_some_and(is_unit))
+}
+
 /// The strides and offset of a memref type, unless its layout is a map that has none.
 pub fn strides_and_offset(cx: &Context, memref: &MemRefType) -> Option<StridedLayout> {
     let Some(layout) = memref.layout else {

@@ -38,7 +38,7 @@ pub(super) fn keeps_space(ir: &Ir, op: Op) -> Result {
 /// Checks that neither the first operand nor the result has a layout.
 pub(super) fn identity_layouts(ir: &Ir, op: Op) -> Result {
     for ty in [ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op))] {
-        let is_plain = ty.as_memref(ir.cx()).is_none_or(|it| it.layout.is_none());
+        let is_plain = ty.as_memref(ir.cx()).is_none_or(|it| layout::is_identity(ir.cx(), it));
         ensure!(ir, op, is_plain, "needs the identity layout, which {} lacks", ty.show(ir.cx()));
     }
     Ok(())

@@ -57,10 +57,8 @@ pub(super) fn verify_cast(ir: &Ir, op: Op) -> Result {
             let layouts =
                 layout::strides_and_offset(cx, from).zip(layout::strides_and_offset(cx, to));
             let agree = layouts.is_some_and(|(a, b)| {
-                let is_unit = |dim: usize| from.shape[dim] == 1 || to.shape[dim] == 1;
-                let mut strides = zip(a.strides, b.strides).enumerate();
                 may_equal(a.offset, b.offset)
-                    && strides.all(|(dim, (a, b))| may_equal(a, b) || is_unit(dim))
+                    && zip(a.strides, b.strides).all(|(a, b)| may_equal(a, b))
             });
             ensure!(ir, op, agree, "cannot change the strides or the offset");
             Ok(())
@@ -193,7 +191,7 @@ pub(super) fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
     let (cx, groups, given) = (ir.cx(), op.reassociation(ir), op.static_output_shape(ir));
     let (source, shape) = (ranked(ir, op.source(ir)), &ranked(ir, op.result(ir)).shape);
     verify_groups(ir, op.op(), &groups, &source.shape, shape)?;
-    if source.layout.is_none() {
+    if layout::is_identity(cx, source) {
         expect_result(ir, op.op(), layout::contiguous_type(cx, source, shape))?;
     } else {
         let mut layout = strided(ir, op.source(ir));
@@ -216,7 +214,7 @@ pub(super) fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {
     let (cx, groups) = (ir.cx(), op.reassociation(ir));
     let (source, shape) = (ranked(ir, op.source(ir)), &ranked(ir, op.result(ir)).shape);
     verify_groups(ir, op.op(), &groups, shape, &source.shape)?;
-    if source.layout.is_none() {
+    if layout::is_identity(cx, source) {
         return expect_result(ir, op.op(), layout::contiguous_type(cx, source, shape));
     }
     let mut layout = strided(ir, op.source(ir));

@@ -35,7 +35,9 @@ pub(super) fn define(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
 /// Dense elements whose bytes are those of the memory.
 fn contents(ir: &Ir, env: &mut Env, ty: Type, elements: Attr) -> Outcome<Attr> {
     let cx = ir.cx();
-    let dense = elements.as_dense(cx).ok_or("its initial value is not dense elements")?;
+    let elements =
+        elements.to_dense(cx).ok_or("the numbers of its initial value are not at hand")?;
+    let dense = elements.as_dense(cx).ok_or("its initial value is not numbers")?;
     let memref = ty.as_memref(cx).ok_or("it has no rank")?;
     let strided = layout::strides_and_offset(cx, memref).ok_or("it has no strides")?;
     if strided.offset != 0 || strided.strides != layout::row_major_strides(&memref.shape) {
