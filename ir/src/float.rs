@@ -5,6 +5,8 @@ use std::fmt::Write;
 use rustc_apfloat::ieee::{Double, Quad, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert};
 
+use crate::decimal::Decimal;
+
 macro_rules! float_formats {
     ($($variant:ident $name:literal $width:literal,)*) => {
         /// The encoding of a float type.
@@ -177,8 +179,8 @@ impl FloatFormat {
         let (value, start) = (self.to_f64(bits), out.len());
         // A decimal is read through `f64`, so what that cannot hold stays in hexadecimal.
         if value.is_finite() && self.round(value) == bits {
-            let double = Double::from_bits(value.to_bits().into());
-            _ = write!(out, "{double:#width$.6}", width = 0);
+            let decimal = Decimal::new(value);
+            decimal.write_padded(out);
             let is_exact = match self {
                 Self::F80 => out[start..].parse().map(X87DoubleExtended::to_bits).ok(),
                 Self::F128 => out[start..].parse().map(Quad::to_bits).ok(),
@@ -188,7 +190,7 @@ impl FloatFormat {
                 return;
             }
             out.truncate(start);
-            _ = write!(out, "{double:.digits$}", digits = 2 + self.precision() as usize * 59 / 196);
+            decimal.write_shortest(2 + self.precision() * 59 / 196, out);
             if out[start..].contains('.') {
                 return;
             }

@@ -7,6 +7,7 @@ mod attrs;
 pub mod builtin;
 pub mod check;
 mod context;
+mod decimal;
 pub mod def;
 mod dense;
 pub mod diagnostic;

@@ -1,5 +1,7 @@
 //! What an op's declaration says about the types of its operands and results.
 
+use smallvec::SmallVec;
+
 use super::OpDef;
 use crate::{Attr, AttrSlot, Context, Type};
 
@@ -58,6 +60,17 @@ impl TypeSource {
                 (function.apply)(cx, classes[usize::from(from)]?)
             }
             TypeSource::Attr(slot) => attrs[usize::from(slot.0)]?.ty(cx),
+        }
+    }
+}
+
+impl OpDef {
+    /// A `None` for each of its classes.
+    #[inline]
+    pub(crate) fn unknown_types(&self) -> SmallVec<[Option<Type>; 8]> {
+        match self.types.len() {
+            count @ ..=8 => SmallVec::from_buf_and_len([None; 8], count),
+            count => SmallVec::from_elem(None, count),
         }
     }
 }

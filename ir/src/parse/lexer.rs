@@ -32,6 +32,8 @@ pub enum TokenKind {
 #[derive(Clone, Copy)]
 pub(super) struct Token {
     pub(super) kind: TokenKind,
+    /// Its byte if it has just one, else 0.
+    pub(super) single: u8,
     pub(super) start: usize,
     pub(super) end: usize,
 }
@@ -73,16 +75,28 @@ fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
     at
 }
 
+/// How many spaces the bytes start with, counting up to 16 at once.
+#[inline]
+fn leading_spaces(bytes: &[u8]) -> usize {
+    let others = |&chunk| u128::from_le_bytes(chunk) ^ u128::from_le_bytes([b' '; 16]);
+    bytes.first_chunk().map_or(0, |chunk| others(chunk).trailing_zeros() as usize / 8)
+}
+
 /// The first token at or after `start`.
 #[inline]
 pub(super) fn lex(text: &str, mut start: usize) -> Token {
     let bytes = text.as_bytes();
+    // A branch on each single space between tokens would be hard to predict.
+    start += usize::from(bytes.get(start) == Some(&b' '));
     loop {
-        start = skip(bytes, start, BLANK);
         let next = start + 1;
         let (kind, end) = match bytes[start..] {
             [] => (TokenKind::End, start),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Word, skip(bytes, next, IN_WORD)),
+            [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] => {
+                start = skip(bytes, next + leading_spaces(&bytes[next..]), BLANK);
+                continue;
+            }
             [b'%', ..] => name(bytes, next, TokenKind::Value),
             [b'0'..=b'9', ..] => number(bytes, start),
             [b'-', b'>', ..] => (TokenKind::Punctuation, start + 2),
@@ -107,7 +121,7 @@ pub(super) fn lex(text: &str, mut start: usize) -> Token {
             }
             _ => (TokenKind::Invalid, text.ceil_char_boundary(next)),
         };
-        return Token { kind, start, end };
+        return Token { kind, single: if end == next { bytes[start] } else { 0 }, start, end };
     }
 }
 

@@ -56,6 +56,11 @@ pub fn parse_text<'c>(cx: &'c Context, text: &'c str) -> Result<Ir<'c>> {
 }
 
 #[cold]
+fn deep<'c, T>(parser: &mut Parser<'c>, parse: impl FnOnce(&mut Parser<'c>) -> T) -> T {
+    crate::with_stack(|| parse(parser))
+}
+
+#[cold]
 fn too_deep(loc: Loc) -> Diagnostic {
     Diagnostic::error(loc, format!("this is nested past the limit of {MAX_NESTING} levels"))
 }
@@ -86,7 +91,8 @@ pub struct Parser<'c> {
     /// How many bytes the aliases that were used stand for.
     expanded: usize,
     /// Buffers for ops that are being read, kept for the next.
-    spare_ops: Vec<ParsedOp>,
+    #[expect(clippy::vec_box, reason = "they are large, and move in and out for every op")]
+    spare_ops: Vec<Box<ParsedOp>>,
 }
 
 impl<'c> Parser<'c> {
@@ -123,20 +129,24 @@ impl<'c> Parser<'c> {
     }
 
     /// Runs `parse` one level deeper, unless that passes [`MAX_NESTING`].
+    #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
             return Err(too_deep(self.loc()));
         }
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
-        let parsed = crate::with_stack(|| parse(self));
+        // Most input stays shallow, and need not ask how much stack is left.
+        let parsed = if self.depth.is_multiple_of(16) { deep(self, parse) } else { parse(self) };
         self.depth -= 1;
         parsed
     }
 
     fn file(mut self) -> Result<Ir<'c>> {
+        let count =
+            |byte| memchr::memchr_iter(byte, &self.text.as_bytes()[self.token.start..]).count();
         self.ir
-            .reserve(memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.token.start..]).count());
+            .reserve(count(b'\n').min(self.text.len() / 16), count(b'%').min(self.text.len() / 4));
         if let Some(file) = self.file {
             let name = self.cx().ident(&file.name);
             let whole_file = Location::File { name, start: (0, 0), end: (0, 0) };

@@ -1,11 +1,13 @@
 //! The names of values and blocks, which may be used before they are defined.
 
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use smallvec::SmallVec;
 
 use super::{Parser, TokenKind, lex};
-use crate::{Block, Cursor, Diagnostic, Loc, Result, Type, Value, builtin};
+use crate::{Block, Cursor, Diagnostic, Loc, Origin, Result, Type, Value, builtin};
 
 /// `%name` or `%name#2`, read but not yet looked up.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +15,40 @@ pub struct ValueName {
     start: u32,
     end: u32,
     number: u32,
+}
+
+/// The text of a name. Most names fit a word, which hashes and compares with no call.
+#[derive(Clone, Copy, Eq)]
+struct Key<'c> {
+    /// The last eight bytes.
+    tail: u64,
+    /// What comes between the `%` and those.
+    head: &'c [u8],
+}
+
+impl PartialEq for Key<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.tail == other.tail && self.head.iter().eq(other.head)
+    }
+}
+
+impl Hash for Key<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.tail);
+        if !self.head.is_empty() {
+            state.write(self.head);
+        }
+    }
+}
+
+/// A value, or the first of several results that share a name.
+#[derive(Clone, Copy)]
+struct Definition {
+    first: Value,
+    count: u32,
+    loc: Loc,
 }
 
 struct BlockName {
@@ -23,11 +59,11 @@ struct BlockName {
 
 #[derive(Default)]
 pub(super) struct Names<'c> {
-    values: HashMap<&'c str, (SmallVec<[Value; 1]>, Loc)>,
+    values: HashMap<Key<'c>, Definition>,
     /// The keys of `values`, oldest first.
-    defined: Vec<&'c str>,
+    defined: Vec<Key<'c>>,
     /// Stand-ins for values that are not yet defined, with their first uses.
-    forward: HashMap<&'c str, Vec<(ValueName, Value)>>,
+    forward: HashMap<&'c str, BTreeMap<u32, (ValueName, Value)>>,
     /// Per open region, the length of `defined` at its start, and its blocks.
     regions: Vec<(usize, HashMap<&'c str, BlockName>)>,
 }
@@ -60,7 +96,11 @@ impl<'c> Parser<'c> {
     pub fn value_name(&mut self) -> Result<ValueName> {
         let name =
             ValueName { start: self.token.start as u32, end: self.token.end as u32, number: 0 };
-        self.expect_kind(TokenKind::Value, "a value such as `%x`").map(|_| name)
+        if self.kind() != TokenKind::Value {
+            return Err(self.expected("a value such as `%x`"));
+        }
+        self.resume_at(self.token.end);
+        Ok(name)
     }
 
     /// Reads `%name` or `%name#2`.
@@ -89,10 +129,35 @@ impl<'c> Parser<'c> {
     /// The value of a name, which must have this type.
     #[inline]
     pub fn resolve(&mut self, name: ValueName, ty: Type) -> Result<Value> {
-        let (text, number) = self.spelling(name);
-        let known = self.names.values.get(text).and_then(|(values, _)| values.get(number as usize));
-        let value = known.copied().unwrap_or_else(|| self.stand_in(name, ty));
+        let known = self.names.values.get(&self.key(name)).and_then(|&it| self.member(it, name));
+        let value = known.unwrap_or_else(|| self.stand_in(name, ty));
         if self.ir.ty(value) == ty { Ok(value) } else { Err(self.type_clash(name, ty, value)) }
+    }
+
+    #[inline]
+    fn key(&self, name: ValueName) -> Key<'c> {
+        let (text, start) = (&self.text.as_bytes()[..name.end as usize], name.start as usize + 1);
+        let length = (text.len() - start).min(8);
+        let tail = match text.last_chunk() {
+            Some(&word) => u64::from_le_bytes(word) >> (64 - 8 * length),
+            None => text[start..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        Key { tail, head: &text[start..text.len() - length] }
+    }
+
+    /// The value of a group that the name's number picks.
+    #[inline]
+    fn member(&self, group: Definition, name: ValueName) -> Option<Value> {
+        match name.number {
+            0 => Some(group.first),
+            number
+                if number < group.count
+                    && let Origin::Result(op, first) = self.ir.origin(group.first) =>
+            {
+                Some(self.ir.results(op)[(first + number) as usize])
+            }
+            _ => None,
+        }
     }
 
     #[cold]
@@ -108,37 +173,46 @@ impl<'c> Parser<'c> {
     fn stand_in(&mut self, name: ValueName, ty: Type) -> Value {
         let (text, loc) = (self.spelling(name).0, self.name_loc(name));
         let waiting = self.names.forward.entry(text).or_default();
-        if let Some(&(_, value)) = waiting.iter().find(|(earlier, _)| earlier.number == name.number)
-        {
+        if let Some(&(_, value)) = waiting.get(&name.number) {
             return value;
         }
         let cast =
             self.ir.build_at(Cursor::Nowhere, |ir| builtin::UnrealizedCast::create(ir, &[ty], &[]));
         self.ir.set_loc(cast.into(), loc);
-        waiting.push((name, self.ir.result(cast.into())));
+        waiting.insert(name.number, (name, self.ir.result(cast.into())));
         self.ir.result(cast.into())
     }
 
     /// Gives a name to one value, or to a group that is used as `%name#0` and so on.
-    pub(super) fn define(&mut self, name: ValueName, values: SmallVec<[Value; 1]>) -> Result {
-        let (text, loc) = (self.spelling(name).0, self.name_loc(name));
+    #[inline]
+    pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result {
+        let (key, group) = (self.key(name), Definition { first, count, loc: self.name_loc(name) });
         if !self.names.forward.is_empty() {
-            for (used, stand_in) in self.names.forward.remove(text).unwrap_or_default() {
-                let Some(&value) = values.get(used.number as usize) else {
-                    self.names.forward.entry(text).or_default().push((used, stand_in));
-                    continue;
-                };
-                if self.ir.ty(value) != self.ir.ty(stand_in) {
-                    return Err(self.type_clash(name, self.ir.ty(value), stand_in));
-                }
-                self.ir.replace(self.ir.producer(stand_in).expect("it is a result"), &[value]);
-            }
+            self.replace_stand_ins(name, group)?;
         }
-        match self.names.values.entry(text) {
-            Entry::Vacant(entry) => entry.insert((values, loc)),
-            Entry::Occupied(first) => return Err(defined_twice(text, loc, first.get().1)),
+        match self.names.values.entry(key) {
+            Entry::Vacant(entry) => entry.insert(group),
+            Entry::Occupied(earlier) => {
+                let earlier = earlier.get().loc;
+                return Err(defined_twice(self.spelling(name).0, group.loc, earlier));
+            }
         };
-        self.names.defined.push(text);
+        self.names.defined.push(key);
+        Ok(())
+    }
+
+    fn replace_stand_ins(&mut self, name: ValueName, group: Definition) -> Result {
+        let text = self.spelling(name).0;
+        for (number, (used, stand_in)) in self.names.forward.remove(text).unwrap_or_default() {
+            let Some(value) = self.member(group, used) else {
+                self.names.forward.entry(text).or_default().insert(number, (used, stand_in));
+                continue;
+            };
+            if self.ir.ty(value) != self.ir.ty(stand_in) {
+                return Err(self.type_clash(name, self.ir.ty(value), stand_in));
+            }
+            self.ir.replace(self.ir.producer(stand_in).expect("it is a result"), &[value]);
+        }
         Ok(())
     }
 
@@ -169,7 +243,7 @@ impl<'c> Parser<'c> {
     pub(super) fn close_region(&mut self) -> Result {
         let (start, blocks) = self.names.regions.pop().expect("a region is open");
         for name in self.names.defined.drain(start..) {
-            self.names.values.remove(name);
+            self.names.values.remove(&name);
         }
         let missing =
             blocks.iter().filter(|(_, it)| !it.defined).map(|(name, it)| (it.first_seen, name));
@@ -179,7 +253,7 @@ impl<'c> Parser<'c> {
     }
 
     pub(super) fn check_all_values_defined(&self) -> Result {
-        let waiting = self.names.forward.values().flatten().map(|&(name, _)| name);
+        let waiting = self.names.forward.values().flatten().map(|(_, &(name, _))| name);
         waiting.min_by_key(|name| name.start).map_or(Ok(()), |name| {
             let message = match self.spelling(name) {
                 (text, 0) => format!("`{text}` is not defined"),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::tokens::unescape;
-use super::{Parser, TokenKind, ValueName};
+use super::{ParsedOp, Parser, TokenKind, ValueName};
 use crate::builtin::Unregistered;
 use crate::def::{OpDef, OpView};
 use crate::diagnostic::suggestion;
@@ -15,49 +15,56 @@ impl Parser<'_> {
         let start = self.loc();
         let mut names: SmallVec<[(ValueName, usize); 2]> = SmallVec::new();
         if self.kind() == TokenKind::Value {
-            self.separated(|parser| parser.result_group().map(|group| names.push(group)))?;
+            loop {
+                let name = self.value_name()?;
+                names.push((name, if self.eat(":") { self.group_size()? } else { 1 }));
+                if !self.eat(",") {
+                    break;
+                }
+            }
             self.expect("=")?;
         }
         let (loc, named) = (self.loc(), names.iter().map(|(_, count)| count).sum());
-        let mut new = match self.kind() {
-            TokenKind::Word => self.custom_op(named)?,
-            TokenKind::String => self.generic_op()?,
+        let mut new;
+        match self.kind() {
+            TokenKind::Word => {
+                let op = self.custom_op(named)?;
+                new = NewOp::new(op.def);
+                self.finish_op(op, &mut new)?;
+            }
+            TokenKind::String => new = self.generic_op()?,
             _ => return Err(self.expected("an op")),
-        };
+        }
         if named != 0 && named != new.result_types.len() {
             let message =
                 format!("the op has {} results, but {named} are named", new.result_types.len());
             return Err(Diagnostic::error(start, message));
         }
-        new.fill_defaults(self.cx());
         let loc = self.trailing_location()?.unwrap_or(loc);
         self.ir.set_cursor(Cursor::End(block));
         self.ir.set_cursor_loc(loc);
         let (op, mut first) = (self.ir.create(&new), 0);
-        for (name, count) in names {
-            self.define(name, SmallVec::from_slice(&self.ir.results(op)[first..first + count]))?;
+        for &(name, count) in &names {
+            self.define(name, self.ir.results(op)[first], count as u32)?;
             first += count;
         }
         Ok(())
     }
 
-    fn result_group(&mut self) -> Result<(ValueName, usize)> {
-        let name = self.value_name()?;
-        if !self.eat(":") {
-            return Ok((name, 1));
-        }
+    fn group_size(&mut self) -> Result<usize> {
         let loc = self.loc();
         match u32::try_from(self.integer()?) {
-            Ok(count @ 1..) => Ok((name, count as usize)),
+            Ok(count @ 1..) => Ok(count as usize),
             _ => Err(Diagnostic::error(loc, "a name stands for at least one result")),
         }
     }
 
-    fn custom_op(&mut self, named_results: usize) -> Result<NewOp> {
+    fn custom_op(&mut self, named_results: usize) -> Result<Box<ParsedOp>> {
         let (loc, name) = (self.loc(), self.advance());
         let in_default_dialect = || {
-            let parts = [self.default_dialect.as_bytes(), b".", name.as_bytes()];
-            let full: SmallVec<[u8; 64]> = parts.into_iter().flatten().copied().collect();
+            let mut full = SmallVec::<[u8; 64]>::from_slice(self.default_dialect.as_bytes());
+            full.push(b'.');
+            full.extend_from_slice(name.as_bytes());
             self.cx().op_def(str::from_utf8(&full).ok()?)
         };
         let def = self.cx().op_def(name).or_else(in_default_dialect);
@@ -70,9 +77,7 @@ impl Parser<'_> {
             _ => return Err(op.error("has only the generic form: put its name in quotes")),
         }
         self.default_dialect = outer_dialect;
-        let mut new = NewOp::new(def);
-        self.finish_op(op, &mut new)?;
-        Ok(new)
+        Ok(op)
     }
 
     #[cold]
@@ -107,6 +112,7 @@ impl Parser<'_> {
         Ok(new)
     }
 
+    #[inline(never)]
     fn generic_op(&mut self) -> Result<NewOp> {
         let (cx, loc) = (self.cx(), self.loc());
         let mut new = self.generic_name()?;
@@ -144,6 +150,7 @@ impl Parser<'_> {
                 Diagnostic::error(loc, format!("`{}` {problem}", new.def.name))
             })?;
         }
+        new.fill_defaults(cx);
         new.extra_attrs = (!extra.is_empty()).then(|| Attr::dictionary(cx, extra));
         Ok(new)
     }

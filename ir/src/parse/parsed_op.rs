@@ -1,7 +1,5 @@
 //! The parts of an op in custom syntax, collected in any order and then put together.
 
-use smallvec::SmallVec;
-
 use super::{Parser, ValueName};
 use crate::def::{Arity, OpDef, Slot, ValueDef, infer_types};
 use crate::{
@@ -103,34 +101,37 @@ impl Parser<'_> {
         def: &'static OpDef,
         loc: Loc,
         named_results: usize,
-    ) -> ParsedOp {
-        let mut op = self.spare_ops.pop().unwrap_or_else(|| ParsedOp {
-            def,
-            loc,
-            named_results,
-            operands: Vec::new(),
-            types: Vec::new(),
-            attrs: Vec::new(),
-            extra_attrs: Vec::new(),
-            successors: Vec::new(),
-            regions: Vec::new(),
+    ) -> Box<ParsedOp> {
+        let mut op = self.spare_ops.pop().unwrap_or_else(|| {
+            Box::new(ParsedOp {
+                def,
+                loc,
+                named_results,
+                operands: Vec::new(),
+                types: Vec::new(),
+                attrs: Vec::new(),
+                extra_attrs: Vec::new(),
+                successors: Vec::new(),
+                regions: Vec::new(),
+            })
         });
         (op.def, op.loc, op.named_results) = (def, loc, named_results);
         op.attrs.resize(def.attrs.len(), None);
         op
     }
 
-    pub(super) fn finish_op(&mut self, mut op: ParsedOp, new: &mut NewOp) -> Result {
+    pub(super) fn finish_op(&mut self, mut op: Box<ParsedOp>, new: &mut NewOp) -> Result {
         let (cx, def) = (self.cx(), op.def);
-        new.attrs[..def.attrs.len()].copy_from_slice(&op.attrs);
+        new.attrs.iter_mut().zip(&op.attrs).for_each(|(slot, &value)| *slot = value);
         new.fill_defaults(cx);
-        let mut classes: SmallVec<[Option<Type>; 8]> = SmallVec::from_elem(None, def.types.len());
+        let mut classes = def.unknown_types();
+        let classes = &mut classes[..];
         for &(slot, ty) in &op.types {
             if let Some(value) = op.declared(slot) {
                 classes[usize::from(value.class)].get_or_insert(ty);
             }
         }
-        infer_types(cx, def, &new.attrs, &mut classes);
+        infer_types(cx, def, &new.attrs, classes);
 
         for (index, operand) in (0..).zip(def.operands) {
             let (slot, start) = (OperandSlot(index), new.operands.len());
@@ -154,7 +155,7 @@ impl Parser<'_> {
         }
         for (index, result) in (0..).zip(def.results) {
             let start = new.result_types.len();
-            new.result_types.extend(op.types(Slot::Result(index)));
+            op.types(Slot::Result(index)).for_each(|ty| new.result_types.push(ty));
             if new.result_types.len() == start && result.arity == Arity::One {
                 new.result_types
                     .push(classes[usize::from(result.class)].ok_or_else(|| op.untyped(result))?);
@@ -163,9 +164,11 @@ impl Parser<'_> {
         if !op.extra_attrs.is_empty() {
             new.extra_attrs = Some(Attr::dictionary(cx, op.extra_attrs.drain(..)));
         }
-        new.successors.extend(op.successors.drain(..));
-        op.regions.sort_by_key(|(slot, _)| slot.0);
-        new.regions.extend(op.regions.drain(..).map(|(_, region)| region));
+        if !op.successors.is_empty() || !op.regions.is_empty() {
+            new.successors.extend(op.successors.drain(..));
+            op.regions.sort_by_key(|(slot, _)| slot.0);
+            new.regions.extend(op.regions.drain(..).map(|(_, region)| region));
+        }
         op.operands.clear();
         op.types.clear();
         op.attrs.clear();

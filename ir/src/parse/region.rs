@@ -1,7 +1,5 @@
 //! Reading regions, blocks and their arguments.
 
-use smallvec::smallvec;
-
 use super::{ParsedOp, Parser, TokenKind, ValueName};
 use crate::{Block, Cursor, Loc, NewOp, Region, Result, Type};
 
@@ -69,7 +67,7 @@ impl Parser<'_> {
     fn add_argument(&mut self, block: Block, argument: &Argument) -> Result {
         let loc = argument.loc.unwrap_or(self.name_loc(argument.name));
         let value = self.ir.add_arg(block, argument.ty, loc);
-        self.define(argument.name, smallvec![value])
+        self.define(argument.name, value, 1)
     }
 
     fn block_body(&mut self, block: Block) -> Result {

@@ -23,11 +23,11 @@ impl<'c> Parser<'c> {
         let (kind, cost) = self.measured(|parser| {
             let (loc, word) = (parser.loc(), parser.advance());
             parser.expect("<")?;
-            let kind = match word {
+            let kind = parser.nested(|parser| match word {
                 "vector" => parser.vector_type(loc),
                 "tensor" => parser.tensor_type(),
                 _ => parser.memref_type(loc),
-            }?;
+            })?;
             parser.expect(">").map(|()| kind)
         })?;
         let ty = Type::new(self.cx(), kind);
@@ -42,13 +42,12 @@ impl<'c> Parser<'c> {
         let rest = &self.text.as_bytes()[self.token.start..];
         let rest = &rest[..rest.len().min(LONGEST_REMEMBERED)];
         let mut open = 0;
-        for at in "vector".len()..rest.len() {
+        for at in memchr::memchr2_iter(b'<', b'>', rest) {
             match rest[at] {
                 b'<' => open += 1,
-                b'>' if rest[at - 1] == b'-' => {}
-                b'>' if open == 1 => return &rest[..=at],
-                b'>' => open -= 1,
-                _ => {}
+                _ if rest[at - 1] == b'-' => {}
+                _ if open == 1 => return &rest[..=at],
+                _ => open -= 1,
             }
         }
         &[]

@@ -25,6 +25,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Consumes the next token, and gives its text.
+    #[inline]
     pub fn advance(&mut self) -> &'c str {
         let text = self.text();
         self.resume_at(self.token.end);
@@ -32,6 +33,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Goes on from a byte offset, which may be inside the next token, as in `4x8xf32`.
+    #[inline(never)]
     pub(super) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
         self.token = lex(self.text, offset);
@@ -40,10 +42,9 @@ impl<'c> Parser<'c> {
     /// Whether the next token is this keyword or punctuation.
     #[inline]
     pub fn at(&self, text: &str) -> bool {
-        let next = &self.text.as_bytes()[self.token.start..self.token.end];
-        match text.as_bytes() {
-            [mark] => matches!(next, [own] if own == mark),
-            word => next == word,
+        match *text.as_bytes() {
+            [mark] => self.token.single == mark,
+            ref word => self.text.as_bytes().get(self.token.start..self.token.end) == Some(word),
         }
     }
 
@@ -60,7 +61,12 @@ impl<'c> Parser<'c> {
     /// Consumes this keyword or punctuation.
     #[inline]
     pub fn expect(&mut self, text: &str) -> Result {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) { Ok(()) } else { Err(self.expected_text(text)) }
+    }
+
+    #[cold]
+    fn expected_text(&self, text: &str) -> Diagnostic {
+        self.expected(&format!("`{text}`"))
     }
 
     /// Consumes a token of this kind. `what` describes it for the error.

@@ -27,6 +27,7 @@ fn scalar_type(word: &str) -> Option<Type> {
         "i64" => Some(Type::I64),
         "f32" => Some(Type::F32),
         "none" => Some(Type::NONE),
+        "memref" | "vector" => None,
         _ if let Some((digits, signedness)) = integer_word(word) => {
             let width = digits.parse().ok().filter(|&it| it <= Type::MAX_WIDTH)?;
             Some(Type::integer(width, signedness))
@@ -52,16 +53,16 @@ impl Parser<'_> {
             self.advance();
             return Ok(ty);
         }
-        if self.kind() == TokenKind::Bang {
-            return self.dialect_type();
+        match self.text() {
+            "memref" | "vector" | "tensor" => self.shaped_type(),
+            _ if self.kind() == TokenKind::Bang => self.dialect_type(),
+            _ => self.nested(Self::compound_type),
         }
-        self.nested(Self::compound_type)
     }
 
     fn compound_type(&mut self) -> Result<Type> {
         let kind = match self.text() {
             "(" => TypeKind::Function(self.function_type()?),
-            "memref" | "vector" | "tensor" => return self.shaped_type(),
             "complex" => TypeKind::Complex(self.complex_part()?),
             "tuple" => {
                 self.advance();

@@ -95,7 +95,7 @@ impl<'a, 'c> Units<'a, 'c> {
                     let mut mapping = Mapping::default();
                     let size: usize = ops.iter().map(|&op| 1 + self.module.walk(op).count()).sum();
                     mapping.values.reserve(size);
-                    ir.reserve(2 * size);
+                    ir.reserve(2 * size, 4 * size);
                     ops.iter().for_each(|&op| _ = ir.import(self.module, op, &mut mapping));
                 }
             }

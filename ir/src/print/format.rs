@@ -22,11 +22,15 @@ impl Printer<'_> {
     pub(super) fn format(&mut self, ir: &Ir, op: Op, steps: &[Format]) {
         for step in steps {
             match *step {
+                Format::Literal(text) if let &[mark] = text.as_bytes() => {
+                    self.out.push(char::from(mark & 0x7f))
+                }
                 Format::Literal(text) => self.text(text),
-                Format::Space => self.text(" "),
+                Format::Space => self.out.push(' '),
                 Format::Newline => self.newline(),
                 Format::Variable(slot) => self.variable(ir, op, slot),
                 Format::Flag(_) => {}
+                Format::Types(&[slot]) => self.types_of(ir, values(ir, op, slot)),
                 Format::Types(slots) => self.separated(types(ir, op, slots), Self::ty),
                 Format::FunctionalType(inputs, results) => {
                     self.function_type(&types(ir, op, inputs), &types(ir, op, results));

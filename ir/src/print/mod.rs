@@ -24,6 +24,9 @@ pub use self::names::ResultNames;
 pub use self::region::RegionStyle;
 use crate::{Attr, Context, Ident, Ir, Op, Type};
 
+/// About how many bytes an op takes, at most, in ordinary IR.
+const USUAL_LINE: usize = 80;
+
 /// How IR is written.
 #[derive(Clone, Default, Debug)]
 pub struct PrintOptions {
@@ -45,6 +48,7 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     printer.names = Names::assign(ir, op, options.generic);
     let is_file = op == ir.root() && !options.local_scope;
     printer.aliases.is_enabled = is_file;
+    printer.out.reserve(if op == ir.root() { ir.op_count() * USUAL_LINE } else { 0 });
     printer.op(ir, op);
     printer.newline();
     let is_final = printer.aliases.settle() && printer.distinct.is_empty();

@@ -28,7 +28,8 @@ impl<'c> Printer<'c> {
             self.generic_op(ir, op);
         } else {
             let short =
-                def.name.strip_prefix(outer_dialect).and_then(|rest| rest.strip_prefix('.'));
+                Some(outer_dialect).filter(|it| it.bytes().next() == def.name.bytes().next());
+            let short = short.and_then(|it| def.name.strip_prefix(it)?.strip_prefix('.'));
             self.text(short.filter(|short| !short.contains('.')).unwrap_or(def.name));
             match def.print {
                 Some(print) => print(self, ir, op),
@@ -97,7 +98,7 @@ impl<'c> Printer<'c> {
             let sizes: Shape = slots[def.attrs.len()..].iter().map(size).collect();
             entries.push((b"operandSegmentSizes", Attr::dense_array(self.cx, Type::I32, &sizes)));
         }
-        self.entries(" <{", "}>", entries);
+        self.entries(" <{", "}>", &mut entries);
     }
 
     /// Writes ` {name = value}` for the attributes that are neither `written` nor at their default.
@@ -119,11 +120,14 @@ impl<'c> Printer<'c> {
         let (cx, mut entries) = (self.cx, Entries::new());
         for (slot, attr) in (0..).zip(ir.def(op).attrs).filter(|(slot, _)| written >> slot & 1 == 0)
         {
-            let value = self.explicit_attr(ir, op, AttrSlot(slot));
-            entries.extend(value.map(|value| (attr.name.as_bytes(), value)));
+            if let Some(value) = self.explicit_attr(ir, op, AttrSlot(slot)) {
+                entries.push((attr.name.as_bytes(), value));
+            }
         }
-        entries.extend(ir.extra_attrs(op).iter().map(|&(name, value)| (name.bytes(cx), value)));
-        self.entries(if keyword { " attributes {" } else { " {" }, "}", entries);
+        for &(name, value) in ir.extra_attrs(op) {
+            entries.push((name.bytes(cx), value));
+        }
+        self.entries(if keyword { " attributes {" } else { " {" }, "}", &mut entries);
     }
 
     /// A declared attribute, unless it is absent or at its default.
@@ -132,10 +136,11 @@ impl<'c> Printer<'c> {
         ir.attr(op, slot).filter(|&value| default.is_none_or(|default| default(self.cx) != value))
     }
 
-    fn entries(&mut self, open: &str, close: &str, mut entries: Entries<'c>) {
+    #[inline]
+    fn entries(&mut self, open: &str, close: &str, entries: &mut [(&[u8], Attr)]) {
         if !entries.is_empty() {
             entries.sort_unstable_by_key(|&(name, _)| name);
-            self.list(open, close, entries, |printer, (name, value)| {
+            self.list(open, close, entries, |printer, &mut (name, value)| {
                 printer.named_attr(name, value)
             });
         }

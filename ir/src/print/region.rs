@@ -44,7 +44,7 @@ impl Printer<'_> {
     fn blocks(&mut self, ir: &Ir, region: Region, style: RegionStyle) {
         self.text("{");
         let mut predecessors = hashbrown::HashMap::<Block, SmallVec<[Block; 2]>>::new();
-        for block in ir.blocks(region) {
+        for block in ir.blocks(region).filter(|_| ir.single_block(region).is_none()) {
             for &successor in ir.block_successors(block) {
                 predecessors.entry(successor).or_default().push(block);
             }
@@ -56,7 +56,7 @@ impl Printer<'_> {
             if is_labelled {
                 self.label(ir, block, index == 0, predecessors.get(&block).map_or(&[], |it| it));
             }
-            let skipped = ir.terminator(block).filter(|_| index == 0 && !style.terminator);
+            let skipped = if index == 0 && !style.terminator { ir.terminator(block) } else { None };
             self.indent += 2;
             for op in ir.ops(block).filter(|&op| Some(op) != skipped) {
                 self.newline();
@@ -79,7 +79,11 @@ impl Printer<'_> {
             0 if is_entry => {}
             0 => self.text("  // no predecessors"),
             1 => self.text("  // pred: "),
-            count => self.text(&format!("  // {count} preds: ")),
+            count => {
+                self.text("  // ");
+                self.integer(count);
+                self.text(" preds: ");
+            }
         }
         for (index, &predecessor) in predecessors.iter().enumerate() {
             self.text(if index > 0 { ", " } else { "" });

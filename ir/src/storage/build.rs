@@ -33,7 +33,10 @@ impl NewOp {
         Self {
             def,
             operands: SmallVec::new(),
-            attrs: SmallVec::from_elem(None, def.attr_slot_count()),
+            attrs: match def.attr_slot_count() {
+                count @ ..=6 => SmallVec::from_buf_and_len([None; 6], count),
+                count => SmallVec::from_elem(None, count),
+            },
             extra_attrs: None,
             result_types: Types::new(),
             successors: SmallVec::new(),
@@ -129,7 +132,7 @@ impl Ir<'_> {
     /// Sets `new`'s result types to those that its declaration implies, and tells whether it does.
     pub fn infer_result_types(&self, new: &mut NewOp) -> bool {
         let def = new.def;
-        let mut classes: SmallVec<[Option<Type>; 8]> = SmallVec::from_elem(None, def.types.len());
+        let mut classes = def.unknown_types();
         let single = def.operands.iter().take_while(|operand| operand.arity == Arity::One);
         for (operand, &value) in single.zip(&new.operands) {
             classes[usize::from(operand.class)] = Some(self.ty(value));

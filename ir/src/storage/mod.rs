@@ -203,13 +203,13 @@ impl<'c> Ir<'c> {
         self.ops.len()
     }
 
-    /// Makes room for about this many more ops, which saves copying the arenas as they grow.
-    pub fn reserve(&mut self, ops: usize) {
+    /// Makes room for about this many more ops and operands, which saves copying the arenas as they grow.
+    pub fn reserve(&mut self, ops: usize, operands: usize) {
         self.ops.reserve(ops);
         self.values.reserve(ops);
         self.results.items.reserve(ops);
-        self.attrs.items.reserve(2 * ops);
-        self.operands.items.reserve(2 * ops);
-        self.use_links.reserve(2 * ops);
+        self.attrs.items.reserve(ops);
+        self.operands.items.reserve(operands);
+        self.use_links.reserve(operands);
     }
 }

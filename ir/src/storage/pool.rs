@@ -44,7 +44,12 @@ impl<T: Copy> Pool<T> {
             return list;
         }
         let start = self.items.len() as u32;
-        self.items.extend_from_slice(items);
+        // One item is the usual case, and too little for a call to `memcpy`.
+        if let [item] = *items {
+            self.items.push(item)
+        } else {
+            self.items.extend_from_slice(items)
+        }
         List { start, len }
     }
 

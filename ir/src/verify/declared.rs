@@ -1,9 +1,7 @@
 //! Checking an op against its declaration: counts, attributes and types.
 
-use smallvec::SmallVec;
-
-use crate::def::{Arity, TypeSource, ValueDef};
-use crate::{Ir, Op, OperandSlot, Result, ResultSlot, Type, Value, ensure};
+use crate::def::{Arity, OpDef, TypeSource, ValueDef};
+use crate::{Diagnostic, Ir, Op, OperandSlot, Result, Type, Value, ensure};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result {
     let def = ir.def(op);
@@ -13,26 +11,14 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result {
         ir.attr_slots(op).len() == def.attr_slot_count(),
         "has the attributes of another op"
     );
-    if def.segmented {
-        check_segments(ir, op)?;
-    } else {
-        check_count(
-            ir,
-            op,
-            "operands",
-            def.operands.iter().map(|it| it.arity),
-            ir.operands(op).len(),
-        )?;
-    }
-    check_count(ir, op, "results", def.results.iter().map(|it| it.arity), ir.results(op).len())?;
-    check_count(ir, op, "regions", def.regions.iter().map(|it| it.arity), ir.regions(op).len())?;
-    check_count(
-        ir,
-        op,
-        "successors",
-        def.successors.iter().map(|it| it.arity),
-        ir.successors(op).len(),
-    )?;
+    let (operands, results) = (ir.operands(op), ir.results(op));
+    let operand_share = match def.segmented {
+        true => check_segments(ir, op).map(|()| 0)?,
+        false => share(ir, op, "operands", def.operands, |it| it.arity, operands.len())?,
+    };
+    let result_share = share(ir, op, "results", def.results, |it| it.arity, results.len())?;
+    share(ir, op, "regions", def.regions, |it| it.arity, ir.regions(op).len())?;
+    share(ir, op, "successors", def.successors, |it| it.arity, ir.successors(op).len())?;
     for (attr, value) in def.attrs.iter().zip(ir.attr_slots(op)) {
         let (name, kind) = (attr.name, attr.codec.description);
         match *value {
@@ -42,41 +28,63 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result {
             }
         }
     }
-    check_types(ir, op)
+    let mut types = TypeCheck { ir, op, def, classes: &mut def.unknown_types() };
+    let mut rest = operands;
+    for (slot, declared) in (0..).zip(def.operands) {
+        let size = match declared.arity {
+            Arity::One => 1,
+            _ if def.segmented => ir.operand_range(op, OperandSlot(slot)).len(),
+            _ => operand_share,
+        };
+        types.group(declared, rest.split_off(..size).unwrap_or(&[]))?;
+    }
+    rest = results;
+    for declared in def.results {
+        let size = if declared.arity == Arity::One { 1 } else { result_share };
+        types.group(declared, rest.split_off(..size).unwrap_or(&[]))?;
+    }
+    types.sources()
 }
 
-#[inline]
-fn check_count(
+/// Checks how many there are of something, and gives the size of each group that can vary.
+#[inline(always)]
+fn share<T>(
     ir: &Ir,
     op: Op,
     what: &str,
-    arities: impl Iterator<Item = Arity>,
+    groups: &[T],
+    arity: impl Fn(&T) -> Arity,
     count: usize,
-) -> Result {
-    let (mut least, mut optional, mut variadic) = (0, 0, 0);
-    for arity in arities {
-        match arity {
-            Arity::One => least += 1,
-            Arity::Optional => optional += 1,
-            Arity::Variadic => variadic += 1,
-        }
+) -> Result<usize> {
+    let least = groups.iter().filter(|it| arity(it) == Arity::One).count();
+    if count == least {
+        return Ok(0);
     }
-    let bound = if optional + variadic > 0 { "at least " } else { "" };
-    ensure!(ir, op, count >= least, "needs {bound}{least} {what}, not {count}");
-    ensure!(
-        ir,
-        op,
-        variadic > 0 || count <= least + optional,
-        "takes {} {what}, not {count}",
-        least + optional
-    );
-    ensure!(
-        ir,
-        op,
-        variadic < 2 || (count - least) % variadic == 0,
-        "needs groups of {what} of one size"
-    );
-    Ok(())
+    let varying = groups.len() - least;
+    let is_unbounded = groups.iter().any(|it| arity(it) == Arity::Variadic);
+    let spare = count.checked_sub(least).filter(|_| is_unbounded || count <= groups.len());
+    match spare {
+        Some(spare) if varying == 1 => Ok(spare),
+        Some(spare) if spare % varying == 0 => Ok(spare / varying),
+        _ => Err(miscount(ir, op, what, [least, groups.len(), count], is_unbounded)),
+    }
+}
+
+#[cold]
+fn miscount(
+    ir: &Ir,
+    op: Op,
+    what: &str,
+    [least, groups, count]: [usize; 3],
+    is_unbounded: bool,
+) -> Diagnostic {
+    let bound = if groups > least { "at least " } else { "" };
+    let problem = match count {
+        _ if count < least => format!("needs {bound}{least} {what}, not {count}"),
+        _ if count > groups && !is_unbounded => format!("takes {groups} {what}, not {count}"),
+        _ => format!("needs groups of {what} of one size"),
+    };
+    ir.error(op, problem)
 }
 
 fn check_segments(ir: &Ir, op: Op) -> Result {
@@ -107,65 +115,79 @@ fn check_segments(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
-fn check_types(ir: &Ir, op: Op) -> Result {
-    let (cx, def) = (ir.cx(), ir.def(op));
-    let mut classes: SmallVec<[Option<Type>; 8]> = SmallVec::from_elem(None, def.types.len());
-    let name_of = |class: u8| {
-        let mut members = def.operands.iter().chain(def.results).filter(|it| it.class == class);
-        members.next().map_or("", |it| it.name)
-    };
-    let mut check = |declared: &ValueDef, values: &[Value]| -> Result {
-        let (class, name) = (&def.types[usize::from(declared.class)], declared.name);
-        for ty in values.iter().map(|&value| ir.ty(value)) {
-            let known = &mut classes[usize::from(declared.class)];
-            if known.replace(ty).is_some_and(|first| first == ty) {
+struct TypeCheck<'a> {
+    ir: &'a Ir<'a>,
+    op: Op,
+    def: &'static OpDef,
+    /// The type that each class has so far.
+    classes: &'a mut [Option<Type>],
+}
+
+impl TypeCheck<'_> {
+    /// Checks that each value meets its class's constraint, and agrees with the others of the class.
+    #[inline(always)]
+    fn group(&mut self, declared: &ValueDef, values: &[Value]) -> Result {
+        let (ir, index) = (self.ir, usize::from(declared.class));
+        for &value in values {
+            let ty = ir.ty(value);
+            let earlier = self.classes[index].replace(ty);
+            if earlier == Some(ty) {
                 continue;
             }
-            if let Some(constraint) = class.constraint {
-                let wanted = constraint.description;
-                ensure!(
-                    ir,
-                    op,
-                    (constraint.test)(cx, ty),
-                    "needs `{name}` to be {wanted}, not {}",
-                    ty.show(cx)
-                );
+            let class = &self.def.types[index];
+            if let Some(constraint) = class.constraint.filter(|it| !(it.test)(ir.cx(), ty)) {
+                return Err(self.error(declared.name, "be", constraint.description, ty));
+            }
+            if let Some(earlier) = earlier.filter(|_| !matches!(class.source, TypeSource::Each)) {
+                let first = self.name_of(declared.class);
+                let wanted = format!("the type of `{first}`, {}", earlier.show(ir.cx()));
+                return Err(self.error(declared.name, "have", &wanted, ty));
             }
         }
         Ok(())
-    };
-    let operands =
-        (0..).zip(def.operands).map(|(slot, it)| (it, ir.operand_group(op, OperandSlot(slot))));
-    let results =
-        (0..).zip(def.results).map(|(slot, it)| (it, ir.result_group(op, ResultSlot(slot))));
-    let groups: SmallVec<[(&ValueDef, &[Value]); 8]> = operands.chain(results).collect();
-    groups.iter().rev().try_for_each(|(declared, values)| check(declared, values))?;
-
-    for &(declared, values) in groups.iter().filter(|(_, values)| !values.is_empty()) {
-        let source = def.types[usize::from(declared.class)].source;
-        let wanted = match source {
-            TypeSource::Each => continue,
-            TypeSource::Derived(_, from) if classes[usize::from(from)].is_none() => continue,
-            TypeSource::Free => classes[usize::from(declared.class)],
-            _ => source.implied(cx, ir.attr_slots(op), &classes),
-        };
-        if let Some(ty) = values.iter().map(|&value| ir.ty(value)).find(|&ty| Some(ty) != wanted) {
-            let wanted = wanted.map_or("which has none".into(), |ty| ty.show(cx));
-            let wanted = match source {
-                TypeSource::Derived(how, from) => {
-                    format!("{} of `{}`, {wanted}", how.description, name_of(from))
-                }
-                TypeSource::Attr(slot) => {
-                    format!("the type of `{}`, {wanted}", def.attrs[usize::from(slot.0)].name)
-                }
-                TypeSource::Free => format!("the type of `{}`, {wanted}", name_of(declared.class)),
-                _ => format!("type {wanted}"),
-            };
-            return Err(ir.error(
-                op,
-                format!("needs `{}` to have {wanted}, not {}", declared.name, ty.show(cx)),
-            ));
-        }
     }
-    Ok(())
+
+    /// Checks the classes whose type follows from something else.
+    #[inline]
+    fn sources(&self) -> Result {
+        for ((index, class), &own) in (0..).zip(self.def.types).zip(&*self.classes) {
+            let wanted = match class.source {
+                TypeSource::Free | TypeSource::Each => continue,
+                TypeSource::Derived(_, from) if self.classes[usize::from(from)].is_none() => {
+                    continue;
+                }
+                source => source.implied(self.ir.cx(), self.ir.attr_slots(self.op), self.classes),
+            };
+            if let Some(ty) = own.filter(|_| own != wanted) {
+                return Err(self.wrong_source(index, wanted, ty));
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn wrong_source(&self, class: u8, wanted: Option<Type>, ty: Type) -> Diagnostic {
+        let wanted = wanted.map_or("which has none".into(), |ty| ty.show(self.ir.cx()));
+        let wanted = match self.def.types[usize::from(class)].source {
+            TypeSource::Derived(how, from) => {
+                format!("{} of `{}`, {wanted}", how.description, self.name_of(from))
+            }
+            TypeSource::Attr(slot) => {
+                format!("the type of `{}`, {wanted}", self.def.attrs[usize::from(slot.0)].name)
+            }
+            _ => format!("type {wanted}"),
+        };
+        self.error(self.name_of(class), "have", &wanted, ty)
+    }
+
+    fn name_of(&self, class: u8) -> &'static str {
+        let mut all = self.def.operands.iter().chain(self.def.results);
+        all.find(|it| it.class == class).map_or("", |it| it.name)
+    }
+
+    #[cold]
+    fn error(&self, name: &str, verb: &str, wanted: &str, ty: Type) -> Diagnostic {
+        let ty = ty.show(self.ir.cx());
+        self.ir.error(self.op, format!("needs `{name}` to {verb} {wanted}, not {ty}"))
+    }
 }

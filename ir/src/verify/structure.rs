@@ -2,7 +2,7 @@
 
 use crate::builtin::Unregistered;
 use crate::def::{Arity, Blocks, FunctionLike, Traits};
-use crate::{Attr, Ir, Op, Region, RegionSlot, Result, Type, Visibility, ensure};
+use crate::{Attr, Ir, Op, Region, RegionSlot, Result, Type, Value, Visibility, ensure};
 
 /// Nothing that the op names has been erased, so that other checks can follow any handle.
 pub(super) fn check_handles(ir: &Ir, op: Op) -> Result {
@@ -96,22 +96,24 @@ fn check_edges(ir: &Ir, op: Op) -> Result {
         );
     }
     for (index, (block, passed)) in ir.edges(op).enumerate() {
-        let (given, taken) = (ir.types(passed), ir.types(ir.args(block)));
-        let show =
-            |types: &[Type]| types.iter().map(|ty| ty.show(ir.cx())).collect::<Vec<_>>().join(", ");
-        ensure!(
-            ir,
-            op,
-            given == taken,
-            "passes ({}) to successor #{index}, which takes ({})",
-            show(&given),
-            show(&taken)
+        let types = |values| <[Value]>::iter(values).map(|&value| ir.ty(value));
+        if types(passed).eq(types(ir.args(block))) {
+            continue;
+        }
+        let show = |values| types(values).map(|ty| ty.show(ir.cx())).collect::<Vec<_>>().join(", ");
+        let (given, taken) = (show(passed), show(ir.args(block)));
+        return Err(
+            ir.error(op, format!("passes ({given}) to successor #{index}, which takes ({taken})"))
         );
     }
     Ok(())
 }
 
 fn check_shapes(ir: &Ir, op: Op) -> Result {
+    let is_scalar = |&value| ir.ty(value).is_scalar();
+    if ir.operands(op).iter().all(is_scalar) && ir.results(op).iter().all(is_scalar) {
+        return Ok(());
+    }
     let cx = ir.cx();
     let types = || ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value));
     let has_lanes = |ty: &Type| ty.lane(cx) != *ty;
