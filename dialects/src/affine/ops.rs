@@ -35,7 +35,7 @@ ops! {
         verify: verify::applied_map,
     }
     /// The one result of a map, for its dimensions and then its symbols.
-    op Apply = "apply": OfMap { implements: [validity::APPLY] }
+    op Apply = "apply": OfMap { implements: [validity::APPLY, meaning::MIN] }
     /// The least of a map's results.
     op Min = "min": OfMap { implements: [meaning::MIN] }
     /// The greatest of a map's results.
@@ -50,7 +50,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike, validity::FOR, meaning::MIN, meaning::FOR],
+        implements: [LoopLike, validity::FOR, meaning::FOR],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::for_loop,
