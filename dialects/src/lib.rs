@@ -6,13 +6,17 @@ pub mod cf;
 pub mod func;
 pub mod index;
 pub mod index_list;
+pub mod machine;
 pub mod math;
 pub mod mem;
 pub mod memref;
 pub mod scf;
 pub mod ub;
 pub mod vector;
+pub mod x64;
 
+#[doc(hidden)]
+pub use ropt_ir as __ir;
 use ropt_ir::def::DialectDef;
 
 /// Every dialect of this crate.
@@ -23,7 +27,9 @@ pub static ALL: &[&DialectDef] = &[
     &func::DIALECT,
     &index::DIALECT,
     &math::DIALECT,
+    &machine::DIALECT,
     &mem::DIALECT,
+    &x64::DIALECT,
     &memref::DIALECT,
     &scf::DIALECT,
     &vector::DIALECT,

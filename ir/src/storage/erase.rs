@@ -2,6 +2,7 @@
 
 use hashbrown::HashSet;
 
+use super::pool::List;
 use super::{Block, Cursor, Ir, Op, Region, Value};
 use crate::{Diagnostic, Loc, Result};
 
@@ -22,6 +23,25 @@ impl Ir<'_> {
         }
         self.destroy(op);
         Ok(())
+    }
+
+    /// Takes an op's results away. If one is still used, nothing changes and the error names the users.
+    #[inline]
+    pub fn erase_results(&mut self, op: Op) -> Result {
+        if let Some(&used) = self.results(op).iter().find(|&&result| self.is_used(result)) {
+            self.refuse_if_used(used, "a result", |_| true)?;
+        }
+        let results = std::mem::take(&mut self.ops[op].results);
+        self.free_results(results);
+        Ok(())
+    }
+
+    #[inline]
+    fn free_results(&mut self, results: List) {
+        for at in results.range() {
+            self.values.remove(self.results.items[at]);
+        }
+        self.results.free(results);
     }
 
     /// Puts `values` in for an op's results, and erases it.
@@ -104,10 +124,7 @@ impl Ir<'_> {
             crate::with_stack(|| self.clear_region(region));
             self.regions.remove(region);
         }
-        for at in data.results.range() {
-            self.values.remove(self.results.items[at]);
-        }
-        self.results.free(data.results);
+        self.free_results(data.results);
         self.attrs.free(data.attrs);
         self.op_regions.free(data.regions);
     }

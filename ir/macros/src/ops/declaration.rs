@@ -178,7 +178,7 @@ impl Slot {
 }
 
 /// A declared name, which may be in MLIR's camel case, in snake case.
-pub(super) fn snake_case(name: &Ident) -> String {
+pub(crate) fn snake_case(name: &Ident) -> String {
     let mut snake = String::new();
     for letter in name.unraw().to_string().chars() {
         if letter.is_uppercase() {

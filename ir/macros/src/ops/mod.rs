@@ -11,6 +11,7 @@ mod view;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub(crate) use self::declaration::snake_case;
 pub(crate) use self::definition::{doc_text, view_type};
 pub(crate) use self::typing::exact_type;
 

@@ -1,0 +1,53 @@
+//! Putting a machine op together, for the functions that an instruction table generates.
+
+use ropt_ir::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Address, Register, attrs};
+
+/// Takes an instruction's registers first, and then its other fields in order.
+pub struct Builder<R> {
+    new: NewOp,
+    registers: SmallVec<[R; 8]>,
+    next_attr: usize,
+}
+
+impl<R: Copy> Builder<R> {
+    #[inline]
+    pub fn new(def: &'static OpDef, registers: &[R]) -> Self {
+        Self { new: NewOp::new(def), registers: SmallVec::from_slice(registers), next_attr: 1 }
+    }
+
+    #[inline]
+    pub fn attr(&mut self, value: Attr) {
+        self.new.attrs[self.next_attr] = Some(value);
+        self.next_attr += 1;
+    }
+
+    #[inline]
+    pub fn label(&mut self, block: Block) {
+        self.new.successors.push(block);
+    }
+
+    pub fn address(&mut self, cx: &Context, address: Address<R>) {
+        self.registers.extend(address.registers());
+        self.new.attrs[self.next_attr..][..4].copy_from_slice(&address.to_attrs(cx));
+        self.next_attr += 4;
+    }
+}
+
+impl Builder<Value> {
+    #[inline]
+    pub fn on_values(mut self) -> NewOp {
+        self.new.operands.extend_from_slice(&self.registers);
+        self.new
+    }
+}
+
+impl Builder<Register> {
+    #[inline]
+    pub fn on_registers(mut self, cx: &Context) -> NewOp {
+        self.new.attrs[0] = attrs::pack(cx, &self.registers);
+        self.new
+    }
+}

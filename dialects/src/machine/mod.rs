@@ -1,0 +1,59 @@
+//! What all machine dialects share: the table of instructions, and the `mc` dialect.
+//!
+//! A machine op has two forms. Up to register allocation it is an SSA op on values of ordinary types.
+//! After it, it has no operands or results, and names registers.
+
+mod address;
+#[doc(hidden)]
+pub mod attrs;
+mod builder;
+mod instruction;
+mod ops;
+mod syntax;
+mod verify;
+mod view;
+
+pub use address::{Address, Base};
+#[doc(hidden)]
+pub use builder::Builder;
+pub use instruction::*;
+pub use ops::*;
+use ropt_ir::def::DialectDef;
+pub use view::MachineOp;
+
+/// The `mc` dialect.
+pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("mc") };
+
+/// Declares a machine dialect's instructions, one per row. `OPS` lists them.
+///
+/// ```text
+/// instructions! {
+///     dialect "x64", register_name;
+///
+///     Add(w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w) = a) [flags] "add{w} {b}, {d}";
+///     Load(w: Size, m: address) -> (d: GPR(w)) [reads] "mov{w} {m}, {d}";
+/// }
+/// ```
+///
+/// `register_name` is a [`RegisterName`]. A row gives the op `x64.add`, and the view `Add`, whose
+/// `describe` takes the inputs with values, for rules, and whose `place` takes all fields with registers.
+///
+/// | Field | Is |
+/// |---|---|
+/// | `a: GPR`, `a: RCX` | A register of a [`RegisterClass`], or one [`Register`] |
+/// | `a: GPR(32)`, `a: GPR(w)` | The same, named at that width, or at the value of the keyword `w` |
+/// | `a: late GPR` | An operand that is still read after a result is written |
+/// | `d: early GPR` | A result that is written before all operands are read |
+/// | `d: GPR = a` | A result in the register of the operand `a` |
+/// | `t: temporary GPR` | A register that the instruction overwrites, and that is no result. It may be `early` |
+/// | `n: immediate`, `f: symbol`, `to: label` | An `i64`, a symbol, a successor |
+/// | `m: address` | An [`Address`]; one per row |
+/// | `w: Size` | A case of an [`enum_attr!`](ropt_ir::enum_attr) that is stored as `Bare` |
+///
+/// The brackets hold [`Properties`], in lower case. In the text, `{a}` is a field, `{a:8}` a register at
+/// another width, and `; ` starts a new line. No condition flag lives from one op to the next: a compare
+/// and what tests it are one row.
+#[macro_export]
+macro_rules! instructions {
+    ($($rows:tt)*) => { $crate::__ir::__macros::instructions! { [$crate] $($rows)* } };
+}

@@ -1,0 +1,80 @@
+//! The ops of `mc`, which are the same for every target.
+
+use ropt_ir::prelude::*;
+
+use super::{Base, syntax};
+use crate::mem::POINTER;
+
+attr_type!(pub FixedBase: Base = "a symbol or a place in the frame",
+    get |cx, attr| Base::from_attr(cx, attr),
+    make |_, base| base.to_attr().expect("a register is no fixed base"),
+    fn parse(parser: &mut Parser) -> Result<Attr> {
+        let base = syntax::parse_fixed_base::<Value>(parser)?;
+        base.and_then(Base::to_attr).ok_or_else(|| parser.expected(Self::DESCRIPTION))
+    }
+    fn print(printer: &mut Printer, attr: Attr) {
+        if let Some(base) = Self::get(printer.cx(), attr) {
+            syntax::print_base(printer, base, |_, _| {});
+        }
+    }
+);
+
+ops! {
+    dialect "mc";
+
+    /// A function of machine instructions. `slots` has the size and the alignment of each of its stack
+    /// slots, and `outgoing` is the most bytes of arguments that one of its calls passes on the stack.
+    op Func = "func" (#sym_name: SymbolName, #sym_visibility: StringAttr?, #slots: I64Array?, #outgoing: I64Attr? = 0) {
+        regions: [body: any],
+        traits: [ISOLATED, SYMBOL, NO_REGION_ARGS],
+        format: "($sym_visibility^)? $sym_name (`slots` ` ` $slots^)? (`outgoing` $outgoing^)? attr-dict-with-keyword $body",
+        verify: verify_func,
+    }
+
+    /// The address of a place in the frame. An instruction absorbs it, or it is materialized.
+    op FrameAddress = "frame_address" (#base: FixedBase, #offset: I64Attr) -> (result: POINTER) {
+        traits: [PURE],
+        format: "$base `+` $offset attr-dict `:` type($result)",
+    }
+
+    /// The same register as a value of another type. It takes no instruction.
+    op Reinterpret = "reinterpret" (input: ANY) -> (result: ANY) {
+        traits: [PURE],
+        format: "$input attr-dict `:` type($input) `to` type($result)",
+    }
+
+    /// Starts an epilogue. After the return that ends it, unwinding goes on as it was here.
+    op Epilogue = "epilogue" () {
+        format: "attr-dict",
+    }
+}
+
+/// The size and the alignment of a stack slot, in bytes.
+pub type StackSlot = [i64; 2];
+
+impl Func {
+    /// Its stack slots.
+    pub fn stack_slots<'c>(self, ir: &Ir<'c>) -> &'c [StackSlot] {
+        self.slots(ir).unwrap_or(&[]).as_chunks().0
+    }
+
+    /// Replaces its stack slots.
+    pub fn set_stack_slots(self, ir: &mut Ir, slots: &[StackSlot]) {
+        self.set_slots(ir, Some(slots.as_flattened()).filter(|all| !all.is_empty()));
+    }
+}
+
+fn verify_func(ir: &Ir, op: Func) -> Result {
+    ensure!(ir, op, ir.entry_block(op.body(ir)).is_some(), "needs a body");
+    let is_sound =
+        |&[size, alignment]: &StackSlot| size >= 0 && alignment > 0 && alignment.count_ones() == 1;
+    let are_pairs = op.slots(ir).is_none_or(|all| all.len() % 2 == 0);
+    ensure!(
+        ir,
+        op,
+        are_pairs && op.stack_slots(ir).iter().all(is_sound),
+        "needs a size and an alignment for each slot"
+    );
+    ensure!(ir, op, op.outgoing(ir) >= 0, "cannot pass fewer than no bytes");
+    Ok(())
+}

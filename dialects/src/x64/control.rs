@@ -1,0 +1,34 @@
+//! Instructions that branch, call, and keep the stack.
+
+use super::operands::*;
+
+crate::instructions! {
+    dialect "x64", register_name;
+
+    Jump(to: label) "jmp {to}";
+    CmpJump(w: Size, c: Condition, a: GPR(w), b: GPR(w), yes: label, no: label) [flags] "cmp{w} {b}, {a}; j{c} {yes}";
+    CmpImmJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "cmp{w} ${n}, {a}; j{c} {yes}";
+    CmpLoadJump(w: Size, c: Condition, a: GPR(w), m: address, yes: label, no: label) [flags, reads] "cmp{w} {m}, {a}; j{c} {yes}";
+    TestJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "test{w} ${n}, {a}; j{c} {yes}";
+    FloatJump(p: Precision, c: Condition, a: XMM, b: XMM, yes: label, no: label) [flags] "ucomis{p} {b}, {a}; j{c} {yes}";
+    Trap() [stops, writes] "ud2";
+
+    /// The function's arguments arrive.
+    Entry() [abi] "";
+    Call(f: symbol) [abi, calls, flags] "call {f}@PLT";
+    CallPointer(f: GPR) [abi, calls, flags] "call *{f}";
+    Return() [abi, returns] "ret";
+
+    /// Takes a multiple of 16 bytes of the stack. It touches each page, so that none of the guard is skipped.
+    GrowStack(bytes: GPR, m: address) -> (d: GPR = bytes) [flags, moves_stack] "1: cmpq $4096, {d}; jb 2f; subq $4096, %rsp; orq $0, (%rsp); subq $4096, {d}; jmp 1b; 2: subq {d}, %rsp; orq $0, (%rsp); leaq {m}, {d}";
+    SaveStack() -> (d: GPR) [reads] "movq %rsp, {d}";
+    RestoreStack(a: GPR) [moves_stack] "movq {a}, %rsp";
+    /// Lowers the stack pointer to `end`, a whole number of pages, and touches each.
+    ProbeStack(end: GPR) [flags, writes] "1: subq $4096, %rsp; orq $0, (%rsp); cmpq {end}, %rsp; jne 1b";
+    Push(a: GPR) [writes] "pushq {a}";
+    Pop() -> (d: GPR) [writes] "popq {d}";
+    /// For unwinding: the caller's stack pointer is `n` bytes above `base`.
+    FrameAt(base: GPR, n: immediate) [writes] ".cfi_def_cfa {base}, {n}";
+    /// For unwinding: the caller's `a` is `n` bytes from the caller's stack pointer.
+    SavedAt(a: GPR, n: immediate) [writes] ".cfi_offset {a}, {n}";
+}

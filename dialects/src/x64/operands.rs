@@ -1,0 +1,88 @@
+//! The registers and keywords of x86-64 instructions.
+
+use ropt_ir::prelude::*;
+
+use crate::machine::{Register, RegisterClass};
+
+/// The general-purpose registers.
+pub const GPR: RegisterClass = RegisterClass::Integer;
+/// The SSE registers.
+pub const XMM: RegisterClass = RegisterClass::Float;
+
+macro_rules! general_registers {
+    ($($name:ident $number:literal $names:expr,)*) => {
+        $(#[doc = concat!("`", stringify!($name), "`.")]
+        pub const $name: Register = Register::new(GPR, $number);)*
+        /// Each register's name at 8, 16, 32 and 64 bits.
+        static GENERAL_NAMES: [[&str; 4]; 16] = [$($names),*];
+    };
+}
+
+general_registers! {
+    RAX 0 ["al", "ax", "eax", "rax"],
+    RCX 1 ["cl", "cx", "ecx", "rcx"],
+    RDX 2 ["dl", "dx", "edx", "rdx"],
+    RBX 3 ["bl", "bx", "ebx", "rbx"],
+    RSP 4 ["spl", "sp", "esp", "rsp"],
+    RBP 5 ["bpl", "bp", "ebp", "rbp"],
+    RSI 6 ["sil", "si", "esi", "rsi"],
+    RDI 7 ["dil", "di", "edi", "rdi"],
+    R8 8 ["r8b", "r8w", "r8d", "r8"],
+    R9 9 ["r9b", "r9w", "r9d", "r9"],
+    R10 10 ["r10b", "r10w", "r10d", "r10"],
+    R11 11 ["r11b", "r11w", "r11d", "r11"],
+    R12 12 ["r12b", "r12w", "r12d", "r12"],
+    R13 13 ["r13b", "r13w", "r13d", "r13"],
+    R14 14 ["r14b", "r14w", "r14d", "r14"],
+    R15 15 ["r15b", "r15w", "r15d", "r15"],
+}
+
+static SSE_NAMES: [&str; 16] = [
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+    "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+];
+
+/// The SSE register of a number.
+pub const fn xmm(number: u8) -> Register {
+    Register::new(XMM, number)
+}
+
+/// A register's name at a width in bits, where 0 is its full width.
+pub fn register_name(register: Register, bits: u32) -> Option<&'static str> {
+    let number = usize::from(register.number());
+    match register.class() {
+        GPR => GENERAL_NAMES
+            .get(number)?
+            .get(if bits == 0 { 3 } else { (bits / 8).ilog2() as usize })
+            .copied(),
+        XMM => SSE_NAMES.get(number).copied(),
+        RegisterClass::Other => None,
+    }
+}
+
+enum_attr! {
+    /// The size of an integer operand, as a suffix. Its value is the number of bits.
+    pub enum Size = "x64.size", Bare { Byte = "b" = 8, Word = "w" = 16, Long = "l" = 32, Quad = "q" = 64 }
+}
+
+enum_attr! {
+    /// The size of a float operand, as a suffix.
+    pub enum Precision = "x64.precision", Bare { Single = "s", Double = "d" }
+}
+
+enum_attr! {
+    /// A test of the condition flags, in the order of their encoding.
+    pub enum Condition = "x64.condition", Bare {
+        Overflow = "o", NoOverflow = "no", Below = "b", AboveOrEqual = "ae",
+        Equal = "e", NotEqual = "ne", BelowOrEqual = "be", Above = "a",
+        Sign = "s", NoSign = "ns", Parity = "p", NoParity = "np",
+        Less = "l", GreaterOrEqual = "ge", LessOrEqual = "le", Greater = "g",
+    }
+}
+
+impl Condition {
+    /// The test that gives the opposite answer.
+    pub fn negated(self) -> Self {
+        Self::from_bits(self.bits() ^ 1).expect("conditions come in pairs")
+    }
+}

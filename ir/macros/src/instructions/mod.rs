@@ -1,0 +1,262 @@
+//! `instructions!`: from the rows of a table to machine ops.
+
+mod row;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, Ident, LitStr, Path, Result, Token};
+
+use self::row::{Field, Kind, Role, Row, Width};
+use crate::ops::{doc_text, snake_case, view_type};
+
+/// As many registers as fit one integer attribute.
+const MAX_REGISTERS: usize = 8;
+
+struct Table {
+    /// The path of the `machine` module.
+    machine: TokenStream,
+    /// The path of the IR library.
+    ir: TokenStream,
+    dialect: String,
+    register_names: Path,
+}
+
+pub(crate) fn expand(library: &TokenStream, input: TokenStream) -> Result<TokenStream> {
+    let parse = |input: ParseStream| {
+        input.parse::<Ident>()?;
+        let dialect = input.parse::<LitStr>()?.value();
+        input.parse::<Token![,]>()?;
+        let register_names = input.parse()?;
+        input.parse::<Token![;]>()?;
+        let rows = std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse()))
+            .collect::<Result<_>>()?;
+        Ok((dialect, register_names, rows))
+    };
+    let (dialect, register_names, rows): (_, _, Vec<Row>) = parse.parse2(input)?;
+    let table = Table {
+        machine: quote!(#library::machine),
+        ir: quote!(#library::__ir),
+        dialect,
+        register_names,
+    };
+    let items = rows.iter().map(|row| table.op(row)).collect::<Result<Vec<_>>>()?;
+    let (ir, names) = (&table.ir, rows.iter().map(|row| &row.name));
+    Ok(quote! {
+        #(#items)*
+
+        /// The instructions that are declared here.
+        pub static OPS: &[&#ir::def::OpDef] = &[#(<#names as #ir::def::OpView>::DEF),*];
+    })
+}
+
+impl Row {
+    fn position(&self, name: &str, span: Span) -> Result<u8> {
+        let found = self.fields.iter().position(|field| field.name == name);
+        found
+            .map(|at| at as u8)
+            .ok_or_else(|| Error::new(span, format!("the row has no field `{name}`")))
+    }
+
+    /// The register fields, in the order in which their registers are stored.
+    fn registers(&self) -> Vec<&Field> {
+        let mut registers: Vec<&Field> =
+            self.fields.iter().filter(|it| it.register().is_some()).collect();
+        registers.sort_by_key(|field| field.register().map(|register| register.role));
+        registers
+    }
+
+    fn count(&self, role: Role) -> u8 {
+        self.fields.iter().filter_map(Field::register).filter(|it| it.role == role).count() as u8
+    }
+
+    fn has(&self, property: &str) -> bool {
+        self.properties.iter().any(|own| own == property)
+    }
+}
+
+impl Table {
+    fn op(&self, row: &Row) -> Result<TokenStream> {
+        let Table { machine, ir, register_names, .. } = self;
+        let (name, mnemonic) = (&row.name, snake_case(&row.name));
+        let full_name = format!("{}.{}", self.dialect, mnemonic.trim_start_matches('_'));
+        let has_address = row.fields.iter().any(|field| matches!(field.kind, Kind::Address));
+        if row.registers().len() + 2 * usize::from(has_address) > MAX_REGISTERS {
+            return Err(Error::new(
+                name.span(),
+                format!("a row has at most {MAX_REGISTERS} registers"),
+            ));
+        }
+        let mut attrs = vec![quote!(#machine::attrs::REGISTERS)];
+        let (mut fields, mut labels) = (Vec::new(), 0_u8);
+        for field in &row.fields {
+            let (field_name, slot) = (field.name.to_string(), attrs.len() as u8);
+            let attr = |ty| quote!(#machine::attrs::required(#field_name, &const { #ir::def::AttrCodec::of::<#ty>() }));
+            let kind = match &field.kind {
+                Kind::Register(_) => self.register(row, field)?,
+                Kind::Immediate => {
+                    attrs.push(attr(quote!(#ir::def::attr_types::I64Attr)));
+                    quote!(Immediate(#ir::AttrSlot(#slot)))
+                }
+                Kind::Symbol => {
+                    attrs.push(attr(quote!(#ir::def::attr_types::SymbolRef)));
+                    quote!(Symbol(#ir::AttrSlot(#slot)))
+                }
+                Kind::Keyword(ty) => {
+                    attrs.push(attr(quote!(#ty)));
+                    quote!(Keyword { slot: #ir::AttrSlot(#slot), def: #ty::DEF, id: #ty::DEF.id() })
+                }
+                Kind::Address => {
+                    attrs.extend(
+                        [quote!(BASE), quote!(SCALE), quote!(OFFSET), quote!(SPACE)]
+                            .map(|it| quote!(#machine::attrs::#it)),
+                    );
+                    quote!(Address(#ir::AttrSlot(#slot)))
+                }
+                Kind::Label => {
+                    labels += 1;
+                    quote!(Label(#labels - 1))
+                }
+            };
+            fields.push(
+                quote!(#machine::Field { name: #field_name, kind: #machine::FieldKind::#kind }),
+            );
+        }
+        if row.has("abi") {
+            attrs.extend([quote!(#machine::attrs::USES), quote!(#machine::attrs::DEFS)]);
+        }
+        let properties =
+            row.properties.iter().map(|it| Ident::new(&it.to_string().to_uppercase(), it.span()));
+        let (results, temporaries, operands) =
+            (row.count(Role::Result), row.count(Role::Temporary), row.count(Role::Operand));
+        let (text, doc) =
+            (self.text(row)?, format!("{} `{}`", doc_text(&row.docs), row.text.value()));
+        let definition = quote!({
+            const INSTRUCTION: #machine::Instruction = #machine::Instruction {
+                fields: &[#(#fields),*],
+                results: #results,
+                temporaries: #temporaries,
+                operands: #operands,
+                labels: #labels,
+                properties: #machine::Properties::NONE #(.with(#machine::Properties::#properties))*,
+                text: &[#(#text),*],
+                register_name: #register_names,
+            };
+            #ir::def::OpDef {
+                doc: #doc,
+                attrs: &[#(#attrs),*],
+                interfaces: &[&INSTRUCTION],
+                ..INSTRUCTION.op_def(#full_name)
+            }
+        });
+        let (view, builders) =
+            (view_type(ir, name, &format!("`{full_name}`: {doc}"), definition), self.builders(row));
+        Ok(
+            quote!(#view #[allow(clippy::too_many_arguments, unused_mut, unused_variables)] impl #name { #builders }),
+        )
+    }
+
+    fn width(&self, row: &Row, width: &Width) -> Result<TokenStream> {
+        let machine = &self.machine;
+        Ok(match width {
+            Width::Full => quote!(#machine::Width::Full),
+            Width::Bits(bits) => quote!(#machine::Width::Bits(#bits)),
+            Width::Field(name) => {
+                let position = row.position(&name.to_string(), name.span())?;
+                quote!(#machine::Width::Field(#position))
+            }
+        })
+    }
+
+    fn register(&self, row: &Row, field: &Field) -> Result<TokenStream> {
+        let (machine, register) =
+            (&self.machine, field.register().expect("it is a register field"));
+        let number = |name: &Ident| {
+            row.registers().iter().position(|it| it.name == *name).map(|at| at as u8)
+        };
+        let reuses =
+            register.reuses.as_ref().map_or(Ok(quote!(None)), |name| match number(name) {
+                Some(number) => Ok(quote!(Some(#number))),
+                None => Err(Error::new(name.span(), format!("the row has no register `{name}`"))),
+            })?;
+        let (own, allowed, overlaps) = (number(&field.name), &register.allowed, register.overlaps);
+        let width = self.width(row, &register.width)?;
+        Ok(quote!(Register(#machine::RegisterField {
+            number: #own, allowed: #allowed.allowed(), width: #width, overlaps: #overlaps, reuses: #reuses,
+        })))
+    }
+
+    /// The assembly text, cut at each `{field}` or `{field:bits}`. A `; ` starts a new line.
+    fn text(&self, row: &Row) -> Result<Vec<TokenStream>> {
+        let (machine, span, mut pieces) = (&self.machine, row.text.span(), Vec::new());
+        for (index, part) in row.text.value().split(['{', '}']).enumerate() {
+            if index % 2 == 0 {
+                let text = part.replace("; ", "\n\t");
+                pieces.extend((!text.is_empty()).then(|| quote!(#machine::Piece::Text(#text))));
+                continue;
+            }
+            let (name, bits) =
+                part.split_once(':').map_or((part, None), |(name, bits)| (name, Some(bits)));
+            let bits =
+                bits.map(str::parse::<u16>).transpose().map_err(|error| Error::new(span, error))?;
+            let (position, bits) =
+                (row.position(name, span)?, bits.map_or(quote!(None), |it| quote!(Some(#it))));
+            pieces.push(quote!(#machine::Piece::Field(#position, #bits)));
+        }
+        Ok(pieces)
+    }
+
+    /// `describe`, which takes values, and `place`, which takes registers.
+    fn builders(&self, row: &Row) -> TokenStream {
+        let Table { machine, ir, .. } = self;
+        let [cx, builder] = ["cx", "builder"].map(|name| Ident::new(name, Span::mixed_site()));
+        let parameter = |field: &Field, register: &TokenStream| {
+            let ty = match &field.kind {
+                Kind::Register(_) => register.clone(),
+                Kind::Immediate => quote!(i64),
+                Kind::Symbol => quote!(#ir::Ident),
+                Kind::Address => quote!(#machine::Address<#register>),
+                Kind::Label => quote!(#ir::Block),
+                Kind::Keyword(ty) => quote!(#ty),
+            };
+            let name = &field.name;
+            quote!(#name: #ty)
+        };
+        let inputs: Vec<&Field> = row.fields.iter().filter(|field| field.is_input()).collect();
+        let stores = inputs.iter().map(|Field { name, kind }| match kind {
+            Kind::Register(_) => quote!(),
+            Kind::Immediate => quote!(#builder.attr(#ir::Attr::int(#cx, #ir::Type::I64, #name));),
+            Kind::Symbol => quote!(#builder.attr(#ir::Attr::symbol(#name));),
+            Kind::Keyword(ty) => {
+                quote!(#builder.attr(<#ty as #ir::def::AttrType>::make(#cx, #name));)
+            }
+            Kind::Address => quote!(#builder.address(#cx, #name);),
+            Kind::Label => quote!(#builder.label(#name);),
+        });
+        let stores = quote!(#(#stores)*);
+        let start = |registers: Vec<&Field>| {
+            let names = registers.iter().map(|field| &field.name);
+            quote!(let mut #builder = #machine::Builder::new(<Self as #ir::def::OpView>::DEF, &[#(#names),*]);)
+        };
+        let with_values = inputs.iter().map(|field| parameter(field, &quote!(#ir::Value)));
+        let with_registers =
+            row.fields.iter().map(|field| parameter(field, &quote!(#machine::Register)));
+        let start_values =
+            start(row.registers().into_iter().filter(|field| field.is_input()).collect());
+        let start_registers = start(row.registers());
+        quote! {
+            /// What would make the instruction on values, apart from its result types.
+            #[inline]
+            pub fn describe(#cx: &#ir::Context, #(#with_values),*) -> #ir::NewOp {
+                #start_values #stores #builder.on_values()
+            }
+
+            /// Makes the instruction at the cursor, on registers.
+            #[inline]
+            pub fn place(ir: &mut #ir::Ir, #(#with_registers),*) -> #ir::Op {
+                let #cx = ir.cx();
+                #start_registers #stores ir.create(&#builder.on_registers(#cx))
+            }
+        }
+    }
+}
