@@ -1,10 +1,17 @@
 //! ropt's transforms and conversions, the code generator that all targets share, and the targets.
 
+pub mod codegen;
 pub mod conversion;
 pub mod layout;
 pub mod transforms;
+pub mod x64;
 
+#[doc(hidden)]
+pub use ropt_ir as __ir;
 use ropt_ir::pass::PassDef;
+
+/// Every target of this crate.
+pub static TARGETS: &[&dyn codegen::Target] = &[&x64::X64];
 
 /// Every pass of this crate that has a flag, other than the stages of code generation.
 pub static ALL: &[PassDef] = &[

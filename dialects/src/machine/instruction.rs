@@ -76,7 +76,7 @@ pub enum Width {
 }
 
 /// A field that is a register.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegisterField {
     /// Its place among the instruction's registers: results, temporaries, operands, then an address's.
     pub number: u8,
@@ -88,6 +88,13 @@ pub struct RegisterField {
     pub overlaps: bool,
     /// The number of the operand whose register it takes.
     pub reuses: Option<u8>,
+}
+
+impl RegisterField {
+    /// A register that is in no row: one of an address, or one that the calling convention adds.
+    pub const fn plain(allowed: Allowed) -> Self {
+        Self { number: 0, allowed, width: Width::Full, overlaps: false, reuses: None }
+    }
 }
 
 /// What a [`Field`] holds, and where.

@@ -6,7 +6,8 @@
 mod address;
 #[doc(hidden)]
 pub mod attrs;
-mod builder;
+#[doc(hidden)]
+pub mod builder;
 mod instruction;
 mod ops;
 mod syntax;
@@ -14,8 +15,6 @@ mod verify;
 mod view;
 
 pub use address::{Address, Base};
-#[doc(hidden)]
-pub use builder::Builder;
 pub use instruction::*;
 pub use ops::*;
 use ropt_ir::def::DialectDef;

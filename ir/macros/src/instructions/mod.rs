@@ -236,7 +236,7 @@ impl Table {
         let stores = quote!(#(#stores)*);
         let start = |registers: Vec<&Field>| {
             let names = registers.iter().map(|field| &field.name);
-            quote!(let mut #builder = #machine::Builder::new(<Self as #ir::def::OpView>::DEF, &[#(#names),*]);)
+            quote!(let mut #builder = #machine::builder::Builder::new(<Self as #ir::def::OpView>::DEF, &[#(#names),*]);)
         };
         let with_values = inputs.iter().map(|field| parameter(field, &quote!(#ir::Value)));
         let with_registers =

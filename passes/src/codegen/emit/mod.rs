@@ -1,0 +1,92 @@
+//! Printing GNU assembler text for Linux ELF.
+
+mod data;
+mod function;
+
+use std::fmt::{self, Write};
+
+use ropt_dialects::machine::{self, Address, Register};
+use ropt_dialects::mem;
+use ropt_ir::Visibility;
+use ropt_ir::prelude::*;
+
+use super::Target;
+
+/// How a target's assembly is spelt, beyond the text of its instructions.
+pub struct Syntax {
+    /// What comes before a register's name.
+    pub register_prefix: &'static str,
+    /// What starts a comment.
+    pub comment: &'static str,
+    /// Each address space that an access shows, and the text that comes before its address.
+    pub space_prefixes: &'static [(i64, &'static str)],
+    /// Writes an address that starts from a register, or else from the given symbol.
+    pub address: fn(&mut String, Address<Register>, Option<&str>),
+    /// The alignment of a function, as a power of two.
+    pub function_alignment: u32,
+}
+
+/// The text of an assembly file. It is kept in the pieces that the threads made.
+pub struct Assembly(Vec<String>);
+
+impl Assembly {
+    pub(super) fn new(mut pieces: Vec<String>) -> Self {
+        pieces.push("\t.section .note.GNU-stack,\"\",%progbits\n".into());
+        Self(pieces)
+    }
+
+    /// The pieces of the text, in order.
+    pub fn pieces(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Display for Assembly {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.pieces().try_for_each(|piece| f.write_str(piece))
+    }
+}
+
+/// The text of the functions and globals in a module.
+pub(super) fn module(ir: &Ir, target: &dyn Target) -> Result<String> {
+    let mut out = String::with_capacity(24 * ir.op_count());
+    for op in ir.ops(ir.body()) {
+        match (ir.cast::<machine::Func>(op), ir.cast::<mem::Global>(op)) {
+            (Some(function), _) => function::write(&mut out, ir, target, function)?,
+            (_, Some(global)) => data::write(&mut out, ir, global)?,
+            _ => {
+                return Err(ir.error(
+                    op,
+                    "is neither a machine function nor a global, so it has no assembly",
+                ));
+            }
+        }
+    }
+    Ok(out)
+}
+
+/// Writes a symbol so that the assembler takes it for nothing else. Bytes that cannot stand in a name,
+/// and `$` itself, become `$` and two hex digits, so different names stay different.
+fn write_symbol(out: &mut String, name: &[u8]) {
+    if !name.first().is_some_and(|&first| first.is_ascii_alphabetic() || first == b'_') {
+        out.push_str("_$$");
+    }
+    for &byte in name {
+        match byte {
+            b'_' | b'.' => out.push(byte.into()),
+            _ if byte.is_ascii_alphanumeric() => out.push(byte.into()),
+            _ => _ = write!(out, "${byte:02x}"),
+        }
+    }
+}
+
+/// Writes the directives and the label that start a symbol's definition, and gives its name.
+fn start_symbol(out: &mut String, ir: &Ir, op: Op, kind: &str, alignment: u32) -> String {
+    let mut name = String::new();
+    write_symbol(&mut name, ir.symbol_name(op).map_or(&[], |name| name.bytes(ir.cx())));
+    if ir.visibility(op) == Visibility::Public {
+        _ = writeln!(out, "\t.globl {name}");
+    }
+    _ = writeln!(out, "\t.type {name}, %{kind}\n\t.p2align {alignment}\n{name}:");
+    name
+}

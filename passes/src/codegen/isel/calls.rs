@@ -1,0 +1,206 @@
+//! Arguments, calls and returns, as the target's calling convention places them. What goes through
+//! memory becomes ordinary loads and stores, which the target's rules then select.
+
+use ropt_dialects::machine::{Base, FrameAddress, MachineOp, Register, RegisterClass, StackSlot};
+use ropt_dialects::{arith, func, mem};
+use ropt_ir::prelude::*;
+use smallvec::SmallVec;
+
+use super::function::FunctionState;
+use crate::codegen::Machine;
+use crate::codegen::abi::{Place, Placement, Results, Signature, align_up};
+
+type InRegisters<T> = SmallVec<[(Register, T); 8]>;
+
+fn place(
+    cx: &Context,
+    machine: &Machine,
+    arguments: &[Type],
+    fixed: Option<usize>,
+    results: &[Type],
+) -> Placement {
+    let word = machine.target.layout().word();
+    let plain = |types: &[Type]| -> SmallVec<[Type; 16]> {
+        types.iter().map(|&ty| if mem::space_of(cx, ty).is_some() { word } else { ty }).collect()
+    };
+    machine
+        .target
+        .place(cx, &Signature { arguments: &plain(arguments), fixed, results: &plain(results) })
+}
+
+/// The offset of each field of a C struct, and the slot that holds it.
+fn struct_layout(cx: &Context, machine: &Machine, fields: &[Type]) -> (Shape, StackSlot) {
+    let (layout, mut end, mut alignment) = (machine.target.layout(), 0, 1);
+    let offset = |&ty: &Type| {
+        let own_alignment = layout.align_of(cx, ty).unwrap_or(1);
+        let start = align_up(end, own_alignment);
+        (end, alignment) =
+            (start + layout.size_of(cx, ty).unwrap_or(0), alignment.max(own_alignment));
+        start
+    };
+    (fields.iter().map(offset).collect(), [end, alignment])
+}
+
+fn field_address(ir: &mut Ir, machine: &Machine, start: Value, offset: i64) -> Value {
+    let offset = arith::integer(ir, machine.target.layout().word(), offset);
+    mem::Offset::build(ir, start, offset)
+}
+
+/// The type that a value has while it is in a register.
+fn carrier(ty: Type, register: Register) -> Type {
+    match ty.as_float() {
+        Some(format) if register.class() == RegisterClass::Integer => Type::int(format.width()),
+        _ => ty,
+    }
+}
+
+fn bitcast(ir: &mut Ir, value: Value, ty: Type) -> Value {
+    if ir.ty(value) == ty { value } else { arith::Bitcast::build(ir, ty, value) }
+}
+
+/// Widens a narrow integer as its attributes ask. C takes a `bool` to be 0 or 1, so an `i1` always is.
+fn extend(ir: &mut Ir, value: Value, attrs: Option<Attr>, index: usize, wide: Type) -> Value {
+    let (cx, ty) = (ir.cx(), ir.ty(value));
+    let has = |name| attrs.and_then(|all| all.as_array(cx)?.get(index)?.entry(cx, name)).is_some();
+    match ty.int_width().is_some_and(|bits| Some(bits) < wide.int_width()) {
+        true if has("llvm.signext") => arith::ExtSI::build(ir, wide, value),
+        true if has("llvm.zeroext") || ty == Type::I1 => arith::ExtUI::build(ir, wide, value),
+        _ => value,
+    }
+}
+
+/// Puts the entry instruction, at the cursor, in for the arguments of a function's entry block.
+pub(super) fn receive_arguments(
+    ir: &mut Ir,
+    machine: &Machine,
+    state: &mut FunctionState,
+    function: func::Func,
+) -> Result {
+    let Some(block) = ir.entry_block(function.body(ir)) else { return Ok(()) };
+    let (cx, signature, args) =
+        (ir.cx(), function.signature(ir), Values::from_slice(ir.args(block)));
+    let (placement, pointer) =
+        (place(cx, machine, &signature.inputs, None, &signature.results), mem::pointer(cx, 0));
+    let used = || args.iter().copied().zip(placement.arguments.iter().copied());
+    let mut defs = InRegisters::new();
+    for (arg, place) in used().filter(|&(arg, _)| ir.is_used(arg)) {
+        if let Place::Register(register) = place {
+            defs.push((register, carrier(ir.ty(arg), register)));
+        }
+    }
+    if let Results::Memory { address, .. } = placement.results {
+        defs.push((address, pointer));
+    }
+    let mut new = NewOp::new(machine.target.entry());
+    MachineOp::add_abi_values(cx, &mut new, &[], &defs);
+    let entry = ir.create(&new);
+    let mut received = Values::from_slice(ir.results(entry)).into_iter();
+    for (arg, place) in used() {
+        let value = match place {
+            _ if !ir.is_used(arg) => continue,
+            Place::Register(_) => received.next().map(|value| bitcast(ir, value, ir.ty(arg))),
+            Place::Stack(offset) => {
+                let address = FrameAddress::build(ir, pointer, Base::Incoming, offset);
+                Some(mem::Load::build(ir, ir.ty(arg), address))
+            }
+        };
+        value.into_iter().for_each(|value| ir.replace_all_uses(arg, value));
+    }
+    state.result_address = received.next();
+    ir.erase_args(block, |_| true)
+}
+
+pub(super) fn select_return(ir: &mut Ir, env: &mut Env, op: func::Return) -> Outcome {
+    let (cx, machine, state): (_, _, &mut FunctionState) =
+        (ir.cx(), Machine::of(env), env.scratch());
+    let mut values = Values::from_slice(op.operands(ir));
+    if state.is_main && values.is_empty() {
+        values.push(arith::integer(ir, Type::I32, 0));
+    }
+    let (types, mut uses) = (ir.types(&values), InRegisters::new());
+    let placement = place(cx, machine, &[], None, &types);
+    match placement.results {
+        Results::Registers(registers) => {
+            for (index, (register, value)) in registers.into_iter().zip(values).enumerate() {
+                let value = extend(ir, value, state.result_attrs, index, placement.extended);
+                uses.push((register, bitcast(ir, value, carrier(ir.ty(value), register))));
+            }
+        }
+        Results::Memory { returned_in, .. } => {
+            let start = state.result_address.ok_or("the function has other results")?;
+            for (value, offset) in values.into_iter().zip(struct_layout(cx, machine, &types).0) {
+                let address = field_address(ir, machine, start, offset);
+                mem::Store::create(ir, value, address);
+            }
+            uses.extend(returned_in.map(|register| (register, start)));
+        }
+    }
+    let mut exit = NewOp::new(machine.target.exit());
+    MachineOp::add_abi_values(cx, &mut exit, &uses, &[]);
+    ir.rewrite(op.op(), &exit);
+    Ok(())
+}
+
+pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+    let (cx, machine, state): (_, _, &mut FunctionState) =
+        (ir.cx(), Machine::of(env), env.scratch());
+    let (callee, arguments, fixed) =
+        match (ir.cast::<func::Call>(op), ir.cast::<mem::CallLibrary>(op)) {
+            (Some(call), _) => (Callee::Symbol(call.callee(ir)), call.operands(ir), None),
+            (_, Some(call)) => (Callee::Symbol(call.callee(ir)), call.operands(ir), call.fixed(ir)),
+            _ => (Callee::Value(ir.operand(op, 0)), &ir.operands(op)[1..], None),
+        };
+    let (arguments, types) = (Values::from_slice(arguments), ir.types(ir.results(op)));
+    let placement =
+        place(cx, machine, &ir.types(&arguments), fixed.map(|count| count as usize), &types);
+    let (attrs, pointer, mut uses) =
+        (ir.attr_named(op, "arg_attrs"), || mem::pointer(cx, 0), InRegisters::new());
+    state.outgoing = state.outgoing.max(placement.stack_bytes);
+    for (index, (value, &place)) in arguments.into_iter().zip(&placement.arguments).enumerate() {
+        let value = extend(ir, value, attrs, index, placement.extended);
+        match place {
+            Place::Register(register) => {
+                uses.push((register, bitcast(ir, value, carrier(ir.ty(value), register))))
+            }
+            Place::Stack(offset) => {
+                let address = FrameAddress::build(ir, pointer(), Base::Outgoing, offset);
+                mem::Store::create(ir, value, address);
+            }
+        }
+    }
+    uses.extend(
+        placement
+            .implicit
+            .map(|(register, value)| (register, arith::integer(ir, Type::I32, value))),
+    );
+    let call = |ir: &mut Ir, uses: &[(Register, Value)], defs: &[(Register, Type)]| {
+        let mut new = machine.target.call(cx, callee);
+        MachineOp::add_abi_values(cx, &mut new, uses, defs);
+        ir.create(&new)
+    };
+    let results: Values = match placement.results {
+        Results::Registers(registers) => {
+            let defs: InRegisters<Type> =
+                registers.iter().zip(&types).map(|(&it, &ty)| (it, carrier(ty, it))).collect();
+            let made = call(ir, &uses, &defs);
+            types
+                .iter()
+                .enumerate()
+                .map(|(index, &ty)| bitcast(ir, ir.results(made)[index], ty))
+                .collect()
+        }
+        Results::Memory { address, .. } => {
+            let (offsets, slot) = struct_layout(cx, machine, &types);
+            let start = state.add_slot(ir, pointer(), slot);
+            uses.push((address, start));
+            call(ir, &uses, &[]);
+            let load = |(&ty, offset)| {
+                let address = field_address(ir, machine, start, offset);
+                mem::Load::build(ir, ty, address)
+            };
+            types.iter().zip(offsets).map(load).collect()
+        }
+    };
+    ir.replace(op, &results);
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Getting a function ready for selection: its arguments, its stack, and the edges between its blocks.
+
+use ropt_dialects::machine::{self, Base, FrameAddress, StackSlot};
+use ropt_dialects::{arith, cf, func, mem};
+use ropt_ir::Visibility;
+use ropt_ir::analysis::Cfg;
+use ropt_ir::prelude::*;
+
+use crate::codegen::Machine;
+use crate::codegen::frame::STACK_ALIGNMENT;
+
+/// What selecting a function's calls and returns needs and finds out.
+#[derive(Default)]
+pub(super) struct FunctionState {
+    pub(super) slots: Vec<StackSlot>,
+    pub(super) outgoing: i64,
+    /// Where the results go, if they are returned in memory.
+    pub(super) result_address: Option<Value>,
+    pub(super) result_attrs: Option<Attr>,
+    pub(super) is_main: bool,
+}
+
+impl FunctionState {
+    /// The address of a new stack slot, made at the cursor.
+    pub(super) fn add_slot(&mut self, ir: &mut Ir, ty: Type, slot: StackSlot) -> Value {
+        self.slots.push(slot);
+        FrameAddress::build(ir, ty, Base::Slot(self.slots.len() as u32 - 1), 0)
+    }
+}
+
+/// Replaces a function by an `mc.func` with the same body. A declaration is just erased.
+pub(super) fn prepare(
+    ir: &mut Ir,
+    machine: &Machine,
+    function: func::Func,
+) -> Result<Option<(machine::Func, FunctionState)>> {
+    let Some(entry) = ir.entry_block(function.body(ir)) else {
+        return ir.erase(function.op()).map(|()| None);
+    };
+    let (name, body) = (function.sym_name(ir), function.body(ir));
+    let mut state = FunctionState {
+        is_main: name.bytes(ir.cx()) == b"main",
+        result_attrs: ir.attr(function.op(), func::Func::RES_ATTRS),
+        ..FunctionState::default()
+    };
+    ir.erase_blocks(&Cfg::new(ir, body).unreachable(ir, body))?;
+    for op in ir
+        .walk(function.op())
+        .filter(|&op| ir.is::<mem::Alloca>(op) || ir.is::<cf::CondBr>(op))
+        .collect::<Vec<_>>()
+    {
+        ir.build_before(op);
+        match ir.cast(op) {
+            Some(alloca) => allocate(ir, &mut state, alloca, entry),
+            None => split_edges(ir, op)?,
+        }
+    }
+    ir.build_before(function.op());
+    let selected = machine::Func::create(ir, name);
+    if ir.visibility(function.op()) != Visibility::Public && !state.is_main {
+        selected.set_sym_visibility(ir, Some(ir.cx().ident("private")));
+    }
+    ir.set_cursor(ir.start_of(entry));
+    super::calls::receive_arguments(ir, machine, &mut state, function)?;
+    ir.move_blocks(body, selected.body(ir), None);
+    ir.erase(function.op())?;
+    Ok(Some((selected, state)))
+}
+
+/// The stack is never aligned beyond its usual, so memory that needs more is taken with room to spare.
+fn allocate(ir: &mut Ir, state: &mut FunctionState, alloca: mem::Alloca, entry: Block) {
+    let (size, alignment, ty) = (alloca.size(ir), alloca.alignment(ir), ir.ty(alloca.result(ir)));
+    let (word, spare) = (ir.ty(size), (alignment - STACK_ALIGNMENT).max(0));
+    let with = |ir: &mut Ir, build: fn(&mut Ir, Value, Value) -> Value, value, constant| {
+        let constant = arith::integer(ir, word, constant);
+        build(ir, value, constant)
+    };
+    let mut start = match ir
+        .constant_int(size)
+        .filter(|&bytes| bytes >= 0 && ir.block_of(alloca.op()) == Some(entry))
+    {
+        Some(bytes) => {
+            state.add_slot(ir, ty, [bytes.saturating_add(spare), alignment.min(STACK_ALIGNMENT)])
+        }
+        None => {
+            let padded = with(ir, arith::AddI::build, size, spare + STACK_ALIGNMENT - 1);
+            let rounded = with(ir, arith::AndI::build, padded, -STACK_ALIGNMENT);
+            mem::Alloca::build(ir, ty, rounded, STACK_ALIGNMENT)
+        }
+    };
+    if spare > 0 {
+        let address = mem::ToInteger::build(ir, word, start);
+        let raised = with(ir, arith::AddI::build, address, alignment - 1);
+        let aligned = with(ir, arith::AndI::build, raised, -alignment);
+        start = mem::FromInteger::build(ir, ty, aligned);
+    }
+    ir.replace(alloca.op(), &[start]);
+}
+
+/// Leaves a conditional branch with successors that only it leads to, and passes nothing. The allocator
+/// needs a place for the copies of each edge, and `frame` removes the blocks that stay empty.
+fn split_edges(ir: &mut Ir, branch: Op) -> Result {
+    let mut merged = smallvec::SmallVec::<[Block; 2]>::new();
+    let is_only_edge: [bool; 2] =
+        std::array::from_fn(|at| ir.predecessor_count(ir.successors(branch)[at]) == 1);
+    let Some(from) = ir.block_of(branch) else { return Ok(()) };
+    ir.update_edges(branch, |ir, index, block, passed| {
+        if is_only_edge[index] {
+            for (position, &value) in passed.iter().enumerate() {
+                ir.replace_all_uses(ir.args(*block)[position], value);
+            }
+            merged.push(*block);
+        } else {
+            let edge = ir.insert_block_after(from, &[]);
+            ir.build_at(Cursor::End(edge), |ir| cf::Br::create(ir, *block, passed));
+            *block = edge;
+        }
+        passed.clear();
+    });
+    merged.into_iter().try_for_each(|block| ir.erase_args(block, |_| true))
+}

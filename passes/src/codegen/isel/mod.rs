@@ -1,0 +1,103 @@
+//! The `isel` stage: rules turn legal ops into instructions, still in SSA form.
+//!
+//! Users are selected before the ops that produce their operands, so a rule can absorb those. Constants
+//! and addresses are left for `materialize`.
+
+mod calls;
+mod function;
+mod operands;
+
+use ropt_dialects::machine::{self, Instruction};
+use ropt_dialects::{arith, cf, func, mem};
+use ropt_ir::prelude::*;
+use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
+
+use self::function::FunctionState;
+pub use self::operands::{foldable_load, match_address};
+use super::{Machine, Target};
+
+rules! {
+    /// What is selected in the same way for every target.
+    pub static SHARED;
+
+    func::Call => fn calls::select_call;
+    mem::CallLibrary => fn calls::select_call;
+    mem::CallPointer => fn calls::select_call;
+    func::Return => fn calls::select_return;
+    cf::Br => fn select_jump;
+
+    // The bits above a narrow integer may be anything, so narrowing takes no instruction.
+    for Cast in [arith::TruncI, mem::ToInteger, mem::FromInteger] {
+        Cast(a) => machine::Reinterpret(a);
+    }
+    arith::Bitcast(a: T): T => a;
+    mem::SpaceCast(a: A): B if [A, B].iter().all(|&ty| mem::space_of(ir.cx(), ty) < Some(256)) => machine::Reinterpret(a);
+}
+
+fn select_jump(ir: &mut Ir, env: &mut Env, op: cf::Br) -> Outcome {
+    let mut jump = NewOp::new(Machine::of(env).target.jump());
+    jump.operands.extend_from_slice(op.dest_operands(ir));
+    jump.successors.push(op.dest(ir));
+    ir.rewrite(op.op(), &jump);
+    Ok(())
+}
+
+/// Whether an op is a constant or an address: what `isel` leaves for `materialize`.
+#[inline]
+pub(super) fn is_rematerializable(def: &OpDef) -> bool {
+    def == arith::Constant::DEF || def == mem::AddressOf::DEF || def == machine::FrameAddress::DEF
+}
+
+pub(super) struct Select(PatternSet);
+
+impl Select {
+    pub(super) fn new(target: &dyn Target) -> Self {
+        Self(PatternSet::new(target.selection().iter().copied().chain([SHARED])))
+    }
+}
+
+fn legality(ir: &Ir, _: &Env, op: Op) -> Legality {
+    let def = ir.def(op);
+    if def.interface::<Instruction>().is_some()
+        || is_rematerializable(def)
+        || def == machine::Reinterpret::DEF
+    {
+        Legality::Legal
+    } else {
+        Legality::Illegal("it is no instruction of the target")
+    }
+}
+
+impl Pass for Select {
+    fn name(&self) -> &str {
+        "isel"
+    }
+
+    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        let conversion = Conversion {
+            verb: "selected",
+            legality: &legality,
+            patterns: &self.0,
+            converter: None,
+            order: Order::UsersFirst,
+            full: true,
+        };
+        for function in children::<func::Func>(ir, root) {
+            let Some((selected, state)) = function::prepare(ir, Machine::of(env), function)? else {
+                continue;
+            };
+            *env.scratch() = state;
+            conversion.run(ir, env, selected.op())?;
+            let state: &mut FunctionState = env.scratch();
+            selected.set_stack_slots(ir, &state.slots);
+            selected.set_outgoing(ir, state.outgoing);
+        }
+        Ok(())
+    }
+}
+
+/// The `V`s that are directly in an op.
+pub(super) fn children<V: OpView>(ir: &Ir, root: Op) -> Vec<V> {
+    let blocks = ir.regions(root).iter().flat_map(|&region| ir.blocks(region));
+    blocks.flat_map(|block| ir.ops(block)).filter_map(|op| ir.cast(op)).collect()
+}

@@ -1,0 +1,80 @@
+//! Finding what an instruction can absorb: the arithmetic of an address, and a load.
+
+use ropt_dialects::arith::{AddI, MulI, ShLI};
+use ropt_dialects::machine::{Address, Base, FrameAddress};
+use ropt_dialects::mem;
+use ropt_ir::prelude::*;
+
+/// How many ops are looked through, which keeps selection linear on long chains.
+const REACH: usize = 12;
+
+/// The address that a pointer stands for, with as much of its arithmetic absorbed as `fits` allows.
+pub fn match_address(ir: &Ir, pointer: Value, fits: impl Fn(&Address) -> bool) -> Address {
+    let space = mem::space_of(ir.cx(), ir.ty(pointer)).unwrap_or(0);
+    let mut address = Address { space, ..Address::new(Base::Register(pointer), 0) };
+    for _ in 0..REACH {
+        match absorb_base(ir, address)
+            .filter(&fits)
+            .or_else(|| absorb_index(ir, address).filter(&fits))
+        {
+            Some(wider) => address = wider,
+            None => break,
+        }
+    }
+    address
+}
+
+fn absorb_base(ir: &Ir, address: Address) -> Option<Address> {
+    let Base::Register(base) = address.base else { return None };
+    let op = ir.producer(base)?;
+    if let Some(step) = ir.cast::<mem::Offset>(op) {
+        let (base, bytes) = (Base::Register(step.base(ir)), step.bytes(ir));
+        if let Some(bytes) = ir.constant_int(bytes) {
+            return Some(Address { base, offset: address.offset.checked_add(bytes)?, ..address });
+        }
+        // Taking in a sum from another block, such as an outer loop, would keep two registers for one.
+        let is_near = address.index.is_none() && ir.block_of(op) == ir.cursor_block();
+        return is_near.then_some(Address { base, index: Some((bytes, 1)), ..address });
+    }
+    if let Some(place) = ir.cast::<FrameAddress>(op) {
+        return Some(Address {
+            base: place.base(ir),
+            offset: address.offset.checked_add(place.offset(ir))?,
+            ..address
+        });
+    }
+    let symbol = ir.cast::<mem::AddressOf>(op).filter(|it| !it.external(ir))?;
+    Some(Address { base: Base::Symbol(symbol.symbol(ir)), ..address })
+}
+
+/// An index is as wide as a pointer, so it wraps just as the address does.
+fn absorb_index(ir: &Ir, address: Address) -> Option<Address> {
+    let (index, scale) = address.index?;
+    let op = ir.producer(index)?;
+    let (other, constant) = match *ir.operands(op) {
+        [left, right] if let Some(constant) = ir.constant_int(right) => (left, constant),
+        [left, right] if ir.has(op, Traits::COMMUTATIVE) => (right, ir.constant_int(left)?),
+        _ => return None,
+    };
+    if ir.is::<AddI>(op) {
+        let offset = address.offset.checked_add(constant.checked_mul(scale)?)?;
+        return Some(Address { index: Some((other, scale)), offset, ..address });
+    }
+    let factor = match constant {
+        _ if ir.is::<MulI>(op) => constant,
+        0..32 if ir.is::<ShLI>(op) => 1 << constant,
+        _ => return None,
+    };
+    Some(Address { index: Some((other, scale.checked_mul(factor)?)), ..address })
+}
+
+/// The pointer that a value is loaded from, if the op at the cursor may do the load itself: nothing else
+/// uses the value, and nothing between the two writes memory.
+pub fn foldable_load(ir: &Ir, value: Value) -> Option<Value> {
+    let load = ir.produced_by::<mem::Load>(value).filter(|_| ir.has_one_use(value))?;
+    let Cursor::Before(user) = ir.cursor() else { return None };
+    let mut between =
+        std::iter::successors(ir.previous_op(user), |&op| ir.previous_op(op)).take(2 * REACH);
+    (between.find(|&op| op == load.op() || ir.may_write(op))? == load.op())
+        .then(|| load.address(ir))
+}

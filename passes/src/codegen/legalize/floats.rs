@@ -1,0 +1,111 @@
+//! Floating-point ops in terms of simpler ones.
+
+use ropt_dialects::arith::FloatPredicate::*;
+use ropt_dialects::arith::IntPredicate::Slt;
+use ropt_dialects::arith::{self, *};
+use ropt_dialects::math::*;
+use ropt_ir::prelude::*;
+
+/// Whether an op has a form that is expanded whatever the table says of its type.
+#[inline]
+pub(super) fn is_special_case(ir: &Ir, op: Op) -> bool {
+    let rounding = ir.cast::<TruncF>(op).and_then(|it| it.roundingmode(ir));
+    rounding.is_some_and(|mode| mode != Rounding::ToNearestEven)
+        || ir.cast::<CmpF>(op).is_some_and(|it| matches!(it.predicate(ir), False | True))
+}
+
+rules! {
+    pub(super) static EXPAND;
+
+    CmpF(False, _, _) => 0;
+    CmpF(True, _, _) => -1;
+    NegF(a): T => Bitcast(XOrI(bits(a), sign_bit(T)));
+    AbsF(a): T => Bitcast(AndI(bits(a), all_but_sign(T)));
+    CopySign(a, b): T => Bitcast(OrI(AndI(bits(a), all_but_sign(T)), AndI(bits(b), sign_bit(T))));
+
+    // Floats that compare equal differ only if they are the two zeros. Adding passes a NaN on.
+    for (Pick, BEATS, Merge) in [(MaximumF, Ogt, AndI), (MinimumF, Olt, OrI)] {
+        Pick(a, b) => Select(CmpF(Uno, a, b), AddF(a, b), Select(CmpF(Oeq, a, b), tie, Select(CmpF(BEATS, a, b), a, b)))
+            where tie = Bitcast(Merge(bits(a), bits(b)));
+    }
+    for (PickNumber, Pick) in [(MaxNumF, MaximumF), (MinNumF, MinimumF)] {
+        PickNumber(a, b) => Pick(Select(CmpF(Uno, a, a), b, a), Select(CmpF(Uno, b, b), a, b));
+    }
+    ClampF(a, low, high) => MaximumF(MinimumF(a, high), low);
+    Rsqrt(a): single_or_double(T) => DivF(number(T, { 1.0 }), Sqrt(a));
+    SinCos(a) => (Sin(a), Cos(a));
+
+    IsNaN(a) => CmpF(Uno, a, a);
+    IsInf(a: single_or_double(T)) => CmpF(Oeq, AbsF(a), number(T, { f64::INFINITY }));
+    IsFinite(a: single_or_double(T)) => CmpF(Olt, AbsF(a), number(T, { f64::INFINITY }));
+    IsNormal(a: single_or_double(T)) => AndI(IsFinite(a), CmpF(Oge, AbsF(a), least_normal(T)));
+
+    // Halving keeps the lowest bit, so that the one rounding still sees it.
+    UIToFP(a: i64): single_or_double(T) => Select(CmpI(Slt, a, 0: i64), AddF(half, half), SIToFP(a))
+        where half = SIToFP(OrI(ShRUI(a, 1: i64), AndI(a, 1: i64)));
+    FPToUI(a: single_or_double(T)): i64 => Select(CmpF(Olt, a, top), FPToSI(a), XOrI(FPToSI(SubF(a, top)), { i64::MIN }))
+        where top = number(T, { 2_f64.powi(63) });
+    TruncF => fn round_as_asked;
+}
+
+fn single_or_double(_: &Ir, ty: Type) -> Option<Type> {
+    (ty == Type::F32 || ty == Type::F64).then_some(ty)
+}
+
+fn number(ir: &mut Ir, ty: Type, value: f64) -> Value {
+    let bits =
+        if ty == Type::F32 { (value as f32).to_bits().into() } else { value.to_bits().into() };
+    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, bits))
+}
+
+fn least_normal(ir: &mut Ir, ty: Type) -> Value {
+    number(ir, ty, if ty == Type::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE })
+}
+
+fn integer_type(float: Type) -> Type {
+    Type::int(float.bit_width().unwrap_or(0))
+}
+
+fn bits(ir: &mut Ir, value: Value) -> Value {
+    Bitcast::build(ir, integer_type(ir.ty(value)), value)
+}
+
+fn sign_bit(ir: &mut Ir, float: Type) -> Value {
+    arith::integer(ir, integer_type(float), -1 << (float.bit_width().unwrap_or(1) - 1))
+}
+
+fn all_but_sign(ir: &mut Ir, float: Type) -> Value {
+    arith::integer(ir, integer_type(float), !(-1 << (float.bit_width().unwrap_or(1) - 1)))
+}
+
+/// Rounds to the nearest float, and steps to its neighbour if the mode wants that one.
+fn round_as_asked(ir: &mut Ir, _: &mut Env, op: TruncF) -> Outcome {
+    let (exact, narrow) = (op.input(ir), ir.ty(op.result(ir)));
+    let (wide, mode) =
+        (ir.ty(exact), op.roundingmode(ir).filter(|&mode| mode != Rounding::ToNearestEven));
+    let mode = mode.ok_or("it rounds to the nearest")?;
+    let nearest = TruncF::build(ir, narrow, exact);
+    let back = ExtF::build(ir, wide, nearest);
+    let [size, back_size] = [exact, back].map(|value| AbsF::build(ir, value));
+    let is_too_large = CmpF::build(ir, Ogt, back_size, size);
+    let [down, up] = [-1, 1].map(|step| arith::integer(ir, integer_type(narrow), step));
+    let (own_bits, step) = (bits(ir, nearest), Select::build(ir, is_too_large, down, up));
+    let other_bits = AddI::build(ir, own_bits, step);
+    let other = Bitcast::build(ir, narrow, other_bits);
+    let wants_other = match mode {
+        Rounding::Downward => CmpF::build(ir, Ogt, back, exact),
+        Rounding::Upward => CmpF::build(ir, Olt, back, exact),
+        Rounding::TowardZero => is_too_large,
+        Rounding::ToNearestAway | Rounding::ToNearestEven => {
+            let far = ExtF::build(ir, wide, other);
+            let (to_nearest, to_other) =
+                (SubF::build(ir, exact, back), SubF::build(ir, far, exact));
+            let (is_tie, is_small) =
+                (CmpF::build(ir, Oeq, to_nearest, to_other), CmpF::build(ir, Olt, back_size, size));
+            AndI::build(ir, is_tie, is_small)
+        }
+    };
+    let result = Select::build(ir, wants_other, other, nearest);
+    ir.replace(op.op(), &[result]);
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! The code generator that all targets share. It takes what `lower` leaves through the stages
+//! `legalize`, `isel`, `materialize`, `regalloc` and `frame`, and prints assembly.
+
+pub mod abi;
+mod backend;
+mod emit;
+pub mod frame;
+pub mod isel;
+pub mod legalize;
+pub mod materialize;
+mod regalloc;
+mod target;
+
+pub use backend::{Backend, Options, Stage};
+pub use emit::{Assembly, Syntax};
+pub use target::{Machine, Registers, Target};

@@ -1,0 +1,148 @@
+//! The `regalloc` stage: `regalloc2` picks registers, and the ops take them in place of their values.
+
+mod function;
+
+use std::cell::RefCell;
+
+use regalloc2::checker::Checker;
+use regalloc2::{
+    Algorithm, Allocation, Ctx, Edit, Function as _, InstPosition, MachineEnv, Output, PRegSet,
+    RegallocOptions,
+};
+use ropt_dialects::machine::{self, Address, Base, Register, Reinterpret};
+use ropt_ir::analysis::Cfg;
+use ropt_ir::prelude::*;
+use smallvec::SmallVec;
+
+use self::function::{Function, SLOT_BYTES, physical, register};
+use super::Machine;
+use super::frame::{Move, STACK_ALIGNMENT};
+use super::isel::children;
+
+thread_local! {
+    /// The allocator's buffers, which one function leaves to the next.
+    static BUFFERS: RefCell<Ctx> = RefCell::default();
+}
+
+pub(super) struct Allocate;
+
+impl Pass for Allocate {
+    fn name(&self) -> &str {
+        "regalloc"
+    }
+
+    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        children(ir, root)
+            .into_iter()
+            .try_for_each(|function| allocate(ir, Machine::of(env), function))
+    }
+}
+
+fn environment(machine: &Machine, moves_stack: bool) -> MachineEnv {
+    let registers = machine.target.registers();
+    let by_class = |all: &[Register]| {
+        let usable = all.iter().filter(|&&it| !moves_stack || it != registers.frame_pointer);
+        std::array::from_fn(|class| -> PRegSet {
+            usable
+                .clone()
+                .filter(|it| it.class() as usize == class)
+                .copied()
+                .map(physical)
+                .collect()
+        })
+    };
+    MachineEnv {
+        preferred_regs_by_class: by_class(registers.volatile),
+        non_preferred_regs_by_class: by_class(registers.preserved),
+        scratch_by_class: [None; 3],
+        fixed_stack_slots: Vec::new(),
+    }
+}
+
+fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
+    let body = op.body(ir);
+    let cfg = Cfg::new(ir, body);
+    ir.erase_blocks(&cfg.unreachable(ir, body))?;
+    let function = Function::new(ir, machine, &cfg)?;
+    let environment = environment(machine, function.moves_stack);
+    let algorithm = if machine.optimize { Algorithm::Ion } else { Algorithm::Fastalloc };
+    let options = RegallocOptions { verbose_log: false, validate_ssa: machine.check, algorithm };
+    BUFFERS.with_borrow_mut(|buffers| {
+        let output = regalloc2::run_with_ctx(&function, &environment, &options, buffers)
+            .map_err(|error| ir.error(op, format!("cannot be given registers: {error}")))?;
+        if machine.check {
+            let mut checker = Checker::new(&function, &environment);
+            checker.prepare(output);
+            checker
+                .run()
+                .map_err(|errors| ir.error(op, format!("was given wrong registers: {errors:?}")))?;
+        }
+        let mut slots = op.stack_slots(ir).to_vec();
+        let spills = Base::Slot(slots.len() as u32);
+        if output.num_spillslots > 0 {
+            slots.push([output.num_spillslots as i64 * SLOT_BYTES, STACK_ALIGNMENT]);
+            op.set_stack_slots(ir, &slots);
+        }
+        for &block in cfg.blocks() {
+            ir.move_block(block, body, None);
+        }
+        insert_copies(ir, machine, &function, output, spills);
+        assign(ir, &function, output, &cfg)
+    })
+}
+
+fn insert_copies(
+    ir: &mut Ir,
+    machine: &Machine,
+    function: &Function,
+    output: &Output,
+    spills: Base<Register>,
+) {
+    let slot = |place: Allocation| Address::new(spills, place.index() as i64 * SLOT_BYTES);
+    let mut last_point = None;
+    for &(point, Edit::Move { from, to }) in &output.edits {
+        if last_point.replace(point) != Some(point) {
+            // What the allocator puts after an instruction comes before what it puts before the next.
+            let op = function.instruction(point.inst()).op;
+            ir.build_before(op);
+            if point.pos() == InstPosition::After {
+                ir.set_cursor(ir.after(op));
+            }
+        }
+        let bytes = |it: Register| function.widest[it.class() as usize];
+        let copy = match (from.as_reg().map(register), to.as_reg().map(register)) {
+            (Some(from), Some(to)) => Move::Copy { from, to, bytes: bytes(to) },
+            (Some(from), None) => Move::Spill { from, to: slot(to), bytes: bytes(from) },
+            (None, Some(to)) => Move::Reload { from: slot(from), to, bytes: bytes(to) },
+            (None, None) => unreachable!("regalloc2 copies between slots through a register"),
+        };
+        machine.target.copy(ir, copy);
+    }
+}
+
+/// Goes backwards, so that a value has lost its uses by the time that it is erased.
+fn assign(ir: &mut Ir, function: &Function, output: &Output, cfg: &Cfg) -> Result {
+    let mut number = function.num_insts();
+    for &block in cfg.blocks().iter().rev() {
+        let mut next = ir.last_op(block);
+        while let Some(op) = next {
+            next = ir.previous_op(op);
+            if ir.is::<Reinterpret>(op) {
+                ir.erase(op)?;
+                continue;
+            }
+            let Some(inst) = number.checked_sub(1).map(regalloc2::Inst::new) else { continue };
+            let it = function.instruction(inst);
+            if it.op == op {
+                let fields =
+                    &output.inst_allocs(inst)[..it.register_fields() + it.address_registers(ir)];
+                let registers: SmallVec<[Register; 8]> =
+                    fields.iter().filter_map(|it| it.as_reg()).map(register).collect();
+                it.allocate(ir, &registers)?;
+                number -= 1;
+            }
+        }
+        ir.erase_args(block, |_| true)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The x86-64 target, with the System V ABI.
+
+mod abi;
+mod frame;
+mod legality;
+mod materialize;
+mod operands;
+mod select;
+mod syntax;
+
+use ropt_dialects::machine::{Address, FieldKind, MachineOp, Register, RegisterClass};
+use ropt_dialects::x64::{self, Condition};
+use ropt_ir::prelude::*;
+
+use crate::codegen::abi::{Placement, Signature};
+use crate::codegen::frame::{Frame, Move};
+use crate::codegen::legalize::Entry;
+use crate::codegen::{Machine, Registers, Syntax, Target};
+use crate::layout::DataLayout;
+
+/// The target.
+pub struct X64;
+
+/// The position of `x86-64-v3` among the CPUs. It adds FMA, LZCNT, BMI1 and BMI2.
+const V3: usize = 1;
+
+fn has_v3(env: &Env) -> bool {
+    Machine::of(env).cpu >= V3
+}
+
+impl Target for X64 {
+    fn names(&self) -> &'static [&'static str] {
+        &["x86_64", "x86-64", "amd64"]
+    }
+
+    fn cpus(&self) -> &'static [&'static str] {
+        &["x86-64-v2", "x86-64-v3", "x86-64-v4"]
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn native_cpu(&self) -> usize {
+        macro_rules! has {
+            ($($feature:tt)*) => { $(std::is_x86_feature_detected!($feature))&&* };
+        }
+        let v3 = has!("avx2" "bmi1" "bmi2" "f16c" "fma" "lzcnt" "movbe");
+        usize::from(v3)
+            + usize::from(v3 && has!("avx512f" "avx512bw" "avx512cd" "avx512dq" "avx512vl"))
+    }
+
+    fn dialect(&self) -> &'static DialectDef {
+        &x64::DIALECT
+    }
+
+    fn layout(&self) -> DataLayout {
+        DataLayout { pointer_bits: 64, special_spaces: &[syntax::GS, syntax::FS] }
+    }
+
+    fn register_class(&self, _: &Context, ty: Type) -> Option<RegisterClass> {
+        match ty {
+            Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 => Some(x64::GPR),
+            Type::F32 | Type::F64 => Some(x64::XMM),
+            _ => None,
+        }
+    }
+
+    fn legality(&self, cpu: usize) -> Vec<Entry> {
+        legality::table(cpu)
+    }
+
+    fn selection(&self) -> &'static [&'static [Pattern]] {
+        select::RULES
+    }
+
+    fn materialization(&self) -> &'static [&'static [Pattern]] {
+        materialize::RULES
+    }
+
+    fn is_costly(&self, ir: &Ir, constant: Op) -> bool {
+        materialize::is_costly(ir, constant)
+    }
+
+    fn place(&self, _: &Context, signature: &Signature) -> Placement {
+        abi::place(signature)
+    }
+
+    fn entry(&self) -> &'static OpDef {
+        x64::Entry::DEF
+    }
+
+    fn exit(&self) -> &'static OpDef {
+        x64::Return::DEF
+    }
+
+    fn call(&self, cx: &Context, callee: Callee) -> NewOp {
+        match callee {
+            Callee::Symbol(name) => x64::Call::describe(cx, name),
+            Callee::Value(address) => x64::CallPointer::describe(cx, address),
+        }
+    }
+
+    fn jump(&self) -> &'static OpDef {
+        x64::Jump::DEF
+    }
+
+    fn negate_branch(&self, ir: &mut Ir, branch: MachineOp) -> bool {
+        let condition = branch.fields.iter().find_map(|field| match field.kind {
+            FieldKind::Keyword { slot, .. } => {
+                Some((slot, Condition::get(ir.cx(), ir.attr(branch.op, slot)?)?))
+            }
+            _ => None,
+        });
+        condition
+            .map(|(slot, it)| {
+                ir.set_attr(branch.op, slot, Some(Condition::make(ir.cx(), it.negated())))
+            })
+            .is_some()
+    }
+
+    fn registers(&self) -> &'static Registers {
+        &abi::REGISTERS
+    }
+
+    fn copy(&self, ir: &mut Ir, copy: Move) {
+        frame::copy(ir, copy);
+    }
+
+    fn prologue(&self, ir: &mut Ir, frame: &Frame) {
+        frame::prologue(ir, frame);
+    }
+
+    fn epilogue(&self, ir: &mut Ir, frame: &Frame) {
+        frame::epilogue(ir, frame);
+    }
+
+    fn frame_address(
+        &self,
+        _: &mut Ir,
+        frame: &Frame,
+        place: Address<Register>,
+    ) -> Address<Register> {
+        frame::address(frame, place)
+    }
+
+    fn syntax(&self) -> &'static Syntax {
+        &syntax::SYNTAX
+    }
+}

@@ -1,0 +1,135 @@
+//! The tests that x86-64's rules put to types and operands.
+
+use ropt_dialects::arith::{FloatPredicate, IntPredicate};
+use ropt_dialects::machine::{Address, Base};
+use ropt_dialects::x64::{Condition, Precision, Size};
+use ropt_dialects::{arith, mem};
+use ropt_ir::prelude::*;
+
+use crate::codegen::isel::{foldable_load, match_address};
+
+/// An integer or pointer type, with its size in memory.
+pub(super) fn exact(ir: &Ir, ty: Type) -> Option<Size> {
+    match ty.int_width() {
+        Some(bits) => Size::from_bits(bits.max(8)),
+        None => mem::space_of(ir.cx(), ty).map(|_| Size::Quad),
+    }
+}
+
+/// An integer or pointer type, with the size at which it is computed.
+pub(super) fn register(ir: &Ir, ty: Type) -> Option<Size> {
+    exact(ir, ty).map(|size| if size == Size::Quad { size } else { Size::Long })
+}
+
+/// `i8` or `i16`.
+pub(super) fn narrow(ir: &Ir, ty: Type) -> Option<Size> {
+    exact(ir, ty).filter(|_| ty == Type::I8 || ty == Type::I16)
+}
+
+pub(super) fn float(_: &Ir, ty: Type) -> Option<Precision> {
+    match ty {
+        Type::F32 => Some(Precision::Single),
+        Type::F64 => Some(Precision::Double),
+        _ => None,
+    }
+}
+
+/// A constant that fits an instruction's 32 signed bits.
+pub(super) fn immediate(ir: &Ir, value: Value) -> Option<i64> {
+    ir.constant_int(value).filter(|&constant| i32::try_from(constant).is_ok())
+}
+
+/// A constant power of two, with its exponent.
+pub(super) fn power_of_two(ir: &Ir, value: Value) -> Option<i64> {
+    ir.constant_int(value).filter(|&it| it > 0 && it.count_ones() == 1).map(|it| it.ilog2().into())
+}
+
+/// A constant count of a shift. One that is too large gives poison, so any count will do for it.
+pub(super) fn shift_count(ir: &Ir, value: Value) -> Option<i64> {
+    ir.constant_int(value).map(|count| count & if ir.ty(value) == Type::I64 { 63 } else { 31 })
+}
+
+/// The bits of a float constant, sign-extended.
+pub(super) fn float_bits(ir: &Ir, value: Value) -> Option<i64> {
+    let bits = ir.constant(value)?.as_float_bits(ir.cx())?;
+    Some(ropt_ir::sign_extend(bits as i64, ir.ty(value).bit_width()?))
+}
+
+/// Any pointer, as an addressing mode.
+pub(super) fn address(ir: &Ir, pointer: Value) -> Option<Address> {
+    Some(match_address(ir, pointer, |address| {
+        // The linker adds a symbol's distance, and `frame` a slot's, so those leave room.
+        let (reach, is_indexable) = match address.base {
+            Base::Register(_) => (1 << 31, true),
+            Base::Symbol(_) => (1 << 24, false),
+            _ => (1 << 29, true),
+        };
+        (-reach..reach).contains(&address.offset)
+            && address.index.is_none_or(|(_, scale)| is_indexable && matches!(scale, 1 | 2 | 4 | 8))
+    }))
+}
+
+/// A load that the instruction may do itself, at the size of its type.
+pub(super) fn load(ir: &Ir, value: Value) -> Option<Address> {
+    address(ir, foldable_load(ir, value)?)
+}
+
+/// A load that the instruction may do itself, at the size of a register.
+pub(super) fn full_load(ir: &Ir, value: Value) -> Option<Address> {
+    load(ir, value).filter(|_| ir.ty(value).int_width() >= Some(32))
+}
+
+/// `base + index * scale + offset`, for `lea`.
+pub(super) fn sum(_: &Ir, base: Value, index: Option<(Value, i64)>, offset: i64) -> Address {
+    Address { index, ..Address::new(Base::Register(base), offset) }
+}
+
+/// A float whose only set bit is the sign, or with `false` all others.
+pub(super) fn sign_mask(ir: &mut Ir, ty: Type, is_sign: bool) -> Value {
+    let sign = 1 << (ty.bit_width().unwrap_or(1) - 1);
+    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, if is_sign { sign } else { sign - 1 }))
+}
+
+pub(super) fn condition(_: &Ir, predicate: IntPredicate) -> Option<Condition> {
+    use Condition::*;
+    let all = [
+        Equal,
+        NotEqual,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Below,
+        BelowOrEqual,
+        Above,
+        AboveOrEqual,
+    ];
+    all.get(predicate as usize).copied()
+}
+
+/// The condition for the operands the other way round.
+pub(super) fn swapped_condition(ir: &Ir, predicate: IntPredicate) -> Option<Condition> {
+    condition(ir, predicate.swapped())
+}
+
+/// What `ucomis` leaves for a NaN reads as below, equal and parity all at once, which suits these tests.
+pub(super) fn float_condition(_: &Ir, predicate: FloatPredicate) -> Option<Condition> {
+    Some(match predicate {
+        FloatPredicate::Ogt => Condition::Above,
+        FloatPredicate::Oge => Condition::AboveOrEqual,
+        FloatPredicate::One => Condition::NotEqual,
+        FloatPredicate::Ord => Condition::NoParity,
+        FloatPredicate::Ueq => Condition::Equal,
+        FloatPredicate::Ult => Condition::Below,
+        FloatPredicate::Ule => Condition::BelowOrEqual,
+        FloatPredicate::Uno => Condition::Parity,
+        _ => return None,
+    })
+}
+
+/// The tests that `ucomis` suits with the operands the other way round.
+pub(super) fn swapped_float_condition(ir: &Ir, predicate: FloatPredicate) -> Option<Condition> {
+    use FloatPredicate::*;
+    let pairs = [(Olt, Ogt), (Ole, Oge), (Ugt, Ult), (Uge, Ule)];
+    float_condition(ir, pairs.into_iter().find(|pair| pair.0 == predicate)?.1)
+}

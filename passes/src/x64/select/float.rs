@@ -1,0 +1,47 @@
+//! Floating-point arithmetic and conversions.
+
+use ropt_dialects::arith::{
+    AddF, Bitcast, DivF, ExtF, FPToSI, MaximumF, MinimumF, MulF, NegF, SIToFP, SubF, TruncF,
+};
+use ropt_dialects::math::{self, AbsF, Ceil, CopySign, Floor, Fma, RoundEven, Trunc};
+use ropt_dialects::x64::*;
+use ropt_ir::prelude::*;
+
+use crate::x64::operands::*;
+
+rules! {
+    pub(super) static RULES;
+
+    for (Op, OnRegister, OnMemory) in [
+        (AddF, AddFloat, AddFloatLoad),
+        (SubF, SubFloat, SubFloatLoad),
+        (MulF, MulFloat, MulFloatLoad),
+        (DivF, DivFloat, DivFloatLoad),
+    ] {
+        Op(a, load(m)): float(p) => OnMemory(p, a, m);
+        Op(a, b): float(p) => OnRegister(p, a, b);
+    }
+    MaximumF(a, b): float(p) => Maximum(p, a, b);
+    MinimumF(a, b): float(p) => Minimum(p, a, b);
+    Fma(a, b, c): float(p) => MulAdd(p, a, b, c);
+    math::Sqrt(a): float(p) => Sqrt(p, a);
+
+    NegF(a): T => XorFloat(a, sign_mask(T, true));
+    AbsF(a): T => AndFloat(a, sign_mask(T, false));
+    CopySign(a, b): T => OrFloat(AndFloat(a, sign_mask(T, false)), AndFloat(b, sign_mask(T, true)));
+
+    // The low two bits are the direction, and 8 keeps the inexact flag clear.
+    for (Op, MODE) in [(RoundEven, 8), (Floor, 9), (Ceil, 10), (Trunc, 11)] {
+        Op(a): float(p) => Round(p, MODE, a);
+    }
+
+    for Op in [ExtF, TruncF] {
+        Op(a: float(from)): float(to) => ConvertFloat(from, to, a);
+    }
+    SIToFP(a: register(w)): float(p) => IntToFloat(w, p, a);
+    FPToSI(a: float(p)): register(w) => FloatToInt(p, w, a);
+    Bitcast(a: i32): f32 => BitsToSingle(a);
+    Bitcast(a: i64): f64 => BitsToDouble(a);
+    Bitcast(a: f32): i32 => SingleToBits(a);
+    Bitcast(a: f64): i64 => DoubleToBits(a);
+}
