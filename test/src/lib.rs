@@ -12,6 +12,7 @@
 pub mod filecheck;
 mod golden;
 mod program;
+pub mod random;
 mod requirements;
 mod shell;
 mod suite;

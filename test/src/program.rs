@@ -67,6 +67,12 @@ impl Row {
     }
 
     pub(crate) fn test(&self, tool: &Path, file: &TestFile) -> Result<(), Failed> {
+        let output = self.output(tool, file)?;
+        if matches!(self.method, Method::Stages) { Ok(()) } else { check_output(file, &output) }
+    }
+
+    /// What a program prints. A row that only takes it through the stages prints nothing.
+    pub(crate) fn output(&self, tool: &Path, file: &TestFile) -> Result<String, Failed> {
         let shell = Shell::new(tool, file)?;
         let own_flags: String =
             file.directives("FLAGS").iter().map(|it| format!(" {}", it.1)).collect();
@@ -82,15 +88,18 @@ impl Row {
             }
             Method::Stages => {
                 shell.run(&format!("{compile} %s -o %t.s"), 0)?;
-                return STAGES.iter().try_for_each(|stage| {
-                    let halves =
-                        format!("--stop-after={stage} %s | {compile} --start-after={stage}");
-                    shell.run(&format!("{compile} {halves} | diff -u %t.s -"), 0).map(drop)
-                });
+                return STAGES
+                    .iter()
+                    .map(|stage| {
+                        let halves =
+                            format!("--stop-after={stage} %s | {compile} --start-after={stage}");
+                        shell.run(&format!("{compile} {halves} | diff -u %t.s -"), 0)
+                    })
+                    .collect();
             }
         };
         let status = file.words("EXIT").first().map_or(Ok(0), |word| word.parse())?;
-        check_output(file, &shell.run(&command, status)?)
+        shell.run(&command, status)
     }
 }
 

@@ -12,7 +12,6 @@ use crate::{filecheck, golden};
 
 /// Set when the test binary is started again to serve as a command.
 const ROLE: &str = "ROPT_TEST_ROLE";
-const TIME_LIMIT: &str = "120";
 const TIMED_OUT: i32 = 124;
 
 /// A panic (101), a missing command and a signal are not the failure that `not` wants.
@@ -48,7 +47,7 @@ impl<'a> Shell<'a> {
             [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
         let ending = match output.status.code() {
             Some(code) if code == status => return Ok(stdout.into_owned()),
-            Some(TIMED_OUT) => format!("it was stopped after {TIME_LIMIT} seconds"),
+            Some(TIMED_OUT) => format!("it was stopped after {} seconds", self.file.time_limit),
             _ => format!("it ended with {}, not {status}", output.status),
         };
         Err(format!("$ {command}\n{}{}{ending}", excerpt(&stdout), excerpt(&stderr)).into())
@@ -59,7 +58,12 @@ impl<'a> Shell<'a> {
         let tool_folder = self.tool.with_file_name("");
         let folders = std::iter::once(tool_folder).chain(env::split_paths(&inherited));
         Ok(Command::new("timeout")
-            .args([TIME_LIMIT, "bash", "-c", &format!("{COMMANDS}{command}")])
+            .args([
+                &self.file.time_limit.to_string(),
+                "bash",
+                "-c",
+                &format!("{COMMANDS}{command}"),
+            ])
             .current_dir(self.file.path.with_file_name(""))
             .env("PATH", env::join_paths(folders)?)
             .env("ROPT_TEST_BINARY", env::current_exe()?)

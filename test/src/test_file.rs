@@ -7,11 +7,17 @@ pub(crate) struct TestFile {
     /// Absolute.
     pub path: PathBuf,
     pub text: String,
+    /// The seconds after which a command is stopped.
+    pub time_limit: u32,
 }
 
 impl TestFile {
     pub fn read(path: PathBuf) -> io::Result<Self> {
-        Ok(Self { text: String::from_utf8_lossy(&fs::read(&path)?).into_owned(), path })
+        Ok(Self {
+            text: String::from_utf8_lossy(&fs::read(&path)?).into_owned(),
+            path,
+            time_limit: 120,
+        })
     }
 
     /// The line number and text of each `// NAME: text`. One that ends in `\` goes on in the next.

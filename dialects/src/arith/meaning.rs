@@ -338,7 +338,8 @@ impl super::AtomicKind {
             Self::MaximumF => float(f64::NEG_INFINITY),
             Self::MinimumF => float(f64::INFINITY),
             Self::MaxNumF | Self::MinNumF => float(f64::NAN),
-            Self::Assign => None,
+            Self::Assign if ty.is_float() => float(0.0),
+            Self::Assign => ty.is_int_or_index().then(|| Datum::int(0, width)),
         };
         neutral.ok_or_else(|| Fault::unsupported("has a reduction without a neutral value"))
     }
