@@ -2,10 +2,12 @@
 
 use std::process::ExitCode;
 
-use ropt_ir::Context;
 use ropt_ir::def::DialectDef;
-use ropt_ir::pass::{PassDef, Settings};
-use ropt_passes::conversion::{LOWERINGS, Lower, Lowering};
+use ropt_ir::diagnostic::suggestion;
+use ropt_ir::pass::{Pass, PassArgs, PassDef, PassManager};
+use ropt_ir::{Context, Diagnostic, Ir, Loc, Result, verify};
+use ropt_passes::codegen::{Assembly, Backend, Options, Stage, Target};
+use ropt_passes::conversion::{LOWERINGS, Lowering};
 
 /// A compiler: ropt's dialects, passes and targets, and any that are added.
 #[derive(Clone)]
@@ -13,14 +15,26 @@ pub struct Tool {
     dialects: Vec<&'static DialectDef>,
     passes: Vec<PassDef>,
     lowerings: Vec<&'static Lowering>,
+    targets: Vec<&'static dyn Target>,
 }
 
-const LOWER: PassDef =
-    PassDef::new("lower", "Lowers all dialects for the code generator", |args| {
-        Ok(Box::new(Lower::new(
-            args.setting::<Tool>().map_or(LOWERINGS, |it| &it.lowerings).iter().copied(),
-        )))
-    });
+/// The stages that depend on the target, as passes. They find the [`Backend`] among the settings.
+pub(crate) const STAGE_PASSES: [PassDef; 6] = [
+    stage_pass::<{ Stage::Lower as usize }>(),
+    stage_pass::<{ Stage::Legalize as usize }>(),
+    stage_pass::<{ Stage::Isel as usize }>(),
+    stage_pass::<{ Stage::Materialize as usize }>(),
+    stage_pass::<{ Stage::Regalloc as usize }>(),
+    stage_pass::<{ Stage::Frame as usize }>(),
+];
+
+const fn stage_pass<const STAGE: usize>() -> PassDef {
+    fn create<const STAGE: usize>(args: &PassArgs) -> Result<Box<dyn Pass>> {
+        let missing = || Diagnostic::error(Loc::UNKNOWN, "a stage needs a `Backend` as a setting");
+        Ok(args.setting::<Backend>().ok_or_else(missing)?.pass(Stage::ALL[STAGE]))
+    }
+    PassDef::new(Stage::ALL[STAGE].name(), Stage::ALL[STAGE].summary(), create::<STAGE>)
+}
 
 impl Default for Tool {
     fn default() -> Self {
@@ -33,10 +47,10 @@ impl Tool {
     pub fn new() -> Self {
         Self {
             dialects: ropt_dialects::ALL.to_vec(),
-            passes: ropt_passes::ALL.to_vec(),
+            passes: [ropt_passes::ALL, &STAGE_PASSES].concat(),
             lowerings: LOWERINGS.to_vec(),
+            targets: ropt_passes::TARGETS.to_vec(),
         }
-        .pass(LOWER)
     }
 
     /// Adds a dialect.
@@ -58,10 +72,10 @@ impl Tool {
         self
     }
 
-    pub(crate) fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.set(self.clone());
-        settings
+    /// Adds a target and its dialect. It wins over any other of its name.
+    pub fn target(mut self, target: &'static dyn Target) -> Self {
+        self.targets.insert(0, target);
+        self
     }
 
     /// The passes that can be asked for by name.
@@ -72,12 +86,67 @@ impl Tool {
     /// A new context that knows the dialects.
     pub fn context(&self) -> Context {
         let mut cx = Context::new();
-        self.dialects.iter().for_each(|dialect| cx.register(dialect));
+        let machines = self.targets.iter().map(|target| target.dialect());
+        self.dialects.iter().copied().chain(machines).for_each(|dialect| cx.register(dialect));
         cx
+    }
+
+    /// The target of a name or a triple; with `None`, that of the host.
+    pub fn find_target(&self, name: Option<&str>) -> Result<&'static dyn Target> {
+        let name = name.unwrap_or(std::env::consts::ARCH);
+        let is_named = |known: &&str| match name.strip_prefix(known) {
+            Some(system) => system.is_empty() || is_elf_system(system),
+            None => false,
+        };
+        let found = self.targets.iter().find(|target| target.names().iter().any(is_named));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = self.targets.iter().map(|target| target.names()[0]).collect();
+            let (all, hint) = (names.join(", "), suggestion(name, names.iter().copied()));
+            let text = format!("there is no target `{name}`, only {all}, for Linux{hint}");
+            Diagnostic::error(Loc::UNKNOWN, text)
+        })
+    }
+
+    /// The code generator for a target, as [`Tool::find_target`] finds it.
+    pub fn backend(&self, target: Option<&str>, options: &Options) -> Result<Backend> {
+        Backend::new(self.find_target(target)?, options, &self.lowerings)
+    }
+
+    /// Verifies a module and compiles it, which leaves it half converted. Remarks and warnings are
+    /// added to `reports`.
+    ///
+    /// ```
+    /// let tool = ropt::Tool::new();
+    /// let mut cx = tool.context();
+    /// let source = cx.add_source("input", "func.func @same(%x: i32) -> i32 { return %x : i32 }")?;
+    /// let mut ir = ropt::parse::parse(&cx, source)?;
+    /// let assembly = tool.compile(&mut ir, Some("x86_64"), &Default::default(), &mut Vec::new())?;
+    /// assert!(assembly.to_string().contains("same:"));
+    /// # Ok::<(), ropt::Diagnostic>(())
+    /// ```
+    pub fn compile(
+        &self,
+        ir: &mut Ir,
+        target: Option<&str>,
+        options: &Options,
+        reports: &mut Vec<Diagnostic>,
+    ) -> Result<Assembly> {
+        let backend = self.backend(target, options)?;
+        verify(ir, ir.root())?;
+        let mut manager = PassManager { verify_each: cfg!(debug_assertions), ..Default::default() };
+        backend.add_stages(&mut manager, None, None);
+        backend.emit(&manager, ir, reports)
     }
 
     /// Does what the process's arguments ask. It leaves its memory to the process's end to free.
     pub fn main(&self) -> ExitCode {
         crate::cli::main(self)
     }
+}
+
+/// Whether the rest of a triple names a system with ELF and the architecture's usual ABI.
+fn is_elf_system(system: &str) -> bool {
+    system.starts_with('-')
+        && system.split('-').any(|part| ["linux", "none", "elf"].contains(&part))
+        && !system.ends_with("32")
 }

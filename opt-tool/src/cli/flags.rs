@@ -41,6 +41,18 @@ fn command(tool: &Tool) -> Command {
             path("input").help("The input; standard input if `-` or left out"),
             path("output").short('o').alias("o").help("Write here, and only on success"),
         ])
+        .next_help_heading("Compiling")
+        .args([
+            switch("lower-to-target", "Compile to assembly"),
+            switch("run", "Compile for this CPU, link with cc, and run @main"),
+            value("target", "NAME", "An architecture or a triple; the host by default"),
+            value("cpu", "NAME", "The CPU whose instructions may be used, or `native`"),
+            Arg::new("level").short('O').value_name("0|2").value_parser(["0", "2"]).hide_possible_values(true)
+                .help("Compile quickly, or make fast code (the default)"),
+            value("stop-after", "STAGE", "optimize, lower, legalize, isel, materialize, regalloc or frame"),
+            value("start-after", "STAGE", "Go on from the IR that --stop-after printed"),
+            switch("explain", "Say what the stages did, and why"),
+        ])
         .next_help_heading("Reading and printing")
         .args([
             switch("allow-unregistered-dialect", "Accept ops of unknown dialects"),

@@ -10,9 +10,10 @@ use ropt_ir::pass::PassManager;
 use ropt_ir::print::print;
 use ropt_ir::{Context, Diagnostic, Ir, Result, Severity, SourceId, verify};
 
+use super::compiling::{Compiling, Goal};
 use super::options::Options;
 use super::timing::Timing;
-use super::{expected, files, interpret};
+use super::{execute, expected, files, interpret};
 use crate::Tool;
 
 pub(super) struct Job<'a> {
@@ -20,31 +21,41 @@ pub(super) struct Job<'a> {
     manager: PassManager,
     timing: Timing,
     checker: PassChecker,
-    /// What the interpreted program exited with.
+    /// What the program exited with.
     status: Cell<u8>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(tool: &Tool, options: &'a Options, cx: &Context) -> Result<Self> {
-        let timing = Timing::default();
+        let (timing, Compiling { goal, backend, stages }) = (Timing::default(), &options.compiling);
+        let verifies_unasked =
+            cfg!(debug_assertions) || matches!(goal, Goal::Print | Goal::Interpret);
         let mut manager = PassManager {
-            verify_each: options.verify_each.unwrap_or(true),
+            verify_each: options.check_passes || options.verify_each.unwrap_or(verifies_unasked),
             single_threaded: options.single_threaded,
-            settings: tool.settings(),
             ..PassManager::default()
         };
+        if let Some(backend) = backend {
+            backend.configure(&mut manager);
+            manager.settings.set(backend.clone());
+        }
         manager.passes = options.pipeline.create(cx, tool.passes(), &manager.settings)?;
+        let named = manager.passes.len();
+        if let (Some(backend), Some((start, stop))) = (backend, *stages) {
+            backend.add_stages(&mut manager, start, stop);
+        }
         manager.observers.extend(options.dumps.observer(&options.print));
         if options.timing {
             manager.observers.push(Box::new(timing.clone()));
         }
         let checker = PassChecker::default();
         if options.check_passes {
-            manager.verify_each = true;
             manager.observers.push(Box::new(checker.clone()));
         }
         if options.dump_pipeline {
-            files::tell(&format!("{}\n", options.pipeline));
+            let mut pipeline = options.pipeline.clone();
+            manager.passes[named..].iter().try_for_each(|stage| pipeline.push(stage.name(), ""))?;
+            files::tell(&format!("{pipeline}\n"));
         }
         Ok(Self { options, manager, timing, checker, status: Cell::new(0) })
     }
@@ -58,15 +69,18 @@ impl<'a> Job<'a> {
                 output.push(format!("{}\n", options.output_marker));
             }
             let mut reports = Vec::new();
-            match self.run_part(cx, source, part.clone(), &mut reports) {
-                Ok(pieces) => output.extend(pieces),
-                Err(error) => reports.push(error),
-            }
+            let pieces = self.run_part(cx, source, part.clone(), &mut reports);
+            let pieces = pieces.map_err(|error| reports.push(error)).unwrap_or_default();
             if let Some(agreement) = options.verify_diagnostics {
                 reports = expected::mismatches(cx, file, part, &reports, agreement);
             }
             succeeded &= reports.iter().all(|it| it.message().severity != Severity::Error);
             reports.iter().for_each(|report| files::show(cx, report));
+            if options.compiling.goal == Goal::Run && !pieces.is_empty() {
+                self.end_with(self.timing.step("link and run", || execute::link_and_run(&pieces))?);
+            } else {
+                output.extend(pieces);
+            }
         }
         if succeeded || options.output.is_none() {
             self.timing.step("write", || files::write(options.output.as_deref(), &output))?;
@@ -75,6 +89,11 @@ impl<'a> Job<'a> {
             files::tell(&self.timing.report());
         }
         Ok(if succeeded { self.status.get().into() } else { ExitCode::FAILURE })
+    }
+
+    /// Of several programs, the first that fails gives the status.
+    fn end_with(&self, status: u8) {
+        self.status.update(|first| if first == 0 { status } else { first });
     }
 
     fn run_part(
@@ -96,9 +115,17 @@ impl<'a> Job<'a> {
     }
 
     fn transform(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
+        let Compiling { goal, backend, .. } = &self.options.compiling;
+        if *goal == Goal::Run {
+            execute::require_main(ir)?;
+        }
+        if let (Goal::Assembly | Goal::Run, Some(backend)) = (goal, backend) {
+            let emit = || backend.emit(&self.manager, ir, reports);
+            return Ok(vec![self.timing.step("passes and assembly", emit)?.to_string()]);
+        }
         self.manager.run(ir, reports)?;
-        if self.options.interpret {
-            self.status.set(self.timing.step("interpret", || interpret::run(ir))?);
+        if *goal == Goal::Interpret {
+            self.end_with(self.timing.step("interpret", || interpret::run(ir))?);
             return Ok(Vec::new());
         }
         let text = self.timing.step("print", || print(ir, ir.root(), &self.options.print));

@@ -1,6 +1,8 @@
 //! The command line.
 
+mod compiling;
 mod dumps;
+mod execute;
 mod expected;
 mod files;
 mod flags;

@@ -8,6 +8,7 @@ use ropt_ir::diagnostic::suggestion;
 use ropt_ir::pass::Pipeline;
 use ropt_ir::print::PrintOptions;
 
+use super::compiling::Compiling;
 use super::dumps::{Dumps, Selection};
 use super::expected::Agreement;
 use super::failure;
@@ -26,7 +27,7 @@ pub(super) struct Options {
     pub single_threaded: bool,
     pub dumps: Dumps,
     pub timing: bool,
-    pub interpret: bool,
+    pub compiling: Compiling,
     pub check_passes: bool,
     pub split_marker: Option<String>,
     pub output_marker: String,
@@ -45,6 +46,7 @@ impl Options {
             elide_elements_above: matches.get_one("mlir-elide-elementsattrs-if-larger").copied(),
             width: matches.get_one("print-width").copied(),
         };
+        let pipeline = pipeline(tool, matches)?;
         Ok(Self {
             input: path("input"),
             output: path("output"),
@@ -52,13 +54,13 @@ impl Options {
             print,
             show_dialects: is_on("show-dialects"),
             list_passes: is_on("list-passes"),
-            pipeline: pipeline(tool, matches)?,
+            compiling: Compiling::new(tool, matches, &pipeline)?,
+            pipeline,
             dump_pipeline: is_on("dump-pass-pipeline"),
             verify_each: matches.get_one("verify-each").copied(),
             single_threaded: is_on("mlir-disable-threading"),
             dumps: dumps(tool, matches)?,
             timing: is_on("mlir-timing"),
-            interpret: is_on("interpret"),
             check_passes: is_on("check-passes"),
             split_marker: text("split-input-file"),
             output_marker: text("output-split-marker").unwrap_or_default(),

@@ -6,6 +6,7 @@ mod pass_manager;
 mod pipeline;
 mod promises;
 mod round_trip;
+mod tool;
 
 use ropt::pass::PassManager;
 use ropt::prelude::*;

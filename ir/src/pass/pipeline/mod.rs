@@ -68,6 +68,11 @@ impl Pipeline {
         self.0.extend(other.0);
     }
 
+    /// Whether it runs the pass of a name, at any depth.
+    pub fn has(&self, pass: &str) -> bool {
+        self.0.iter().any(|step| step.has(pass))
+    }
+
     /// Makes the passes, from those that are `known`.
     pub fn create(
         &self,
@@ -80,6 +85,13 @@ impl Pipeline {
 }
 
 impl Step {
+    fn has(&self, pass: &str) -> bool {
+        match self {
+            Step::Pass { name, .. } => name == pass,
+            Step::Nested { steps, .. } => steps.iter().any(|step| step.has(pass)),
+        }
+    }
+
     fn create(
         &self,
         cx: &Context,

@@ -1,0 +1,106 @@
+//! `cargo bench`: what each stage costs per op, and the `ropt` command beside MLIR and LLVM.
+//! `docs/performance.md` has the method.
+
+mod inputs;
+mod race;
+
+use std::error::Error;
+use std::time::Duration;
+
+use ropt::pass::PassManager;
+use ropt::passes::codegen::Options;
+use ropt::print::{PrintOptions, print};
+use ropt::{Timing, Tool};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const ROUNDS: usize = 5;
+/// What compiling takes beside the stages: copying each function out, and printing its assembly.
+const EMIT: &str = "emit";
+const STEPS: [&str; 11] = [
+    "parse",
+    "verify",
+    "print",
+    "optimize",
+    "lower",
+    "legalize",
+    "isel",
+    "materialize",
+    "regalloc",
+    "frame",
+    EMIT,
+];
+
+/// An argument, `stages` or `race`, chooses one of the tables.
+fn main() -> Result<(), Box<dyn Error>> {
+    let is_left_out = |other| std::env::args().any(|argument| argument == other);
+    if !is_left_out("race") {
+        stage_table()?;
+    }
+    if !is_left_out("stages") {
+        race_table()?;
+    }
+    Ok(())
+}
+
+fn stage_table() -> Result<(), Box<dyn Error>> {
+    println!("Nanoseconds per op of the input, on one thread\n");
+    println!(
+        "| Input | Ops | Level | {} |\n|{}",
+        STEPS.join(" | "),
+        "---|".repeat(3 + STEPS.len())
+    );
+    for (name, text) in inputs::all() {
+        for (level, optimize) in [("-O0", false), ("-O2", true)] {
+            let rounds = (0..ROUNDS).map(|_| time_steps(&text, optimize));
+            let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
+            let ops = rounds[0].0;
+            let cells = STEPS.map(|step| {
+                let times = rounds.iter().flat_map(|it| &it.1).filter(|(name, _)| name == step);
+                let best = times.map(|(_, time)| time.as_nanos() / ops as u128).min();
+                best.map_or(String::new(), |it| it.to_string())
+            });
+            println!("| {name} | {ops} | {level} | {} |", cells.join(" | "));
+        }
+    }
+    Ok(())
+}
+
+/// The number of ops, and the time of each step.
+fn time_steps(text: &str, optimize: bool) -> ropt::Result<(usize, Vec<(String, Duration)>)> {
+    let (tool, steps, stages) = (Tool::new(), Timing::default(), Timing::default());
+    let mut cx = tool.context();
+    let source = cx.add_source("input", text)?;
+    let mut ir = steps.step("parse", || ropt::parse::parse(&cx, source))?;
+    let ops = ir.op_count();
+    steps.step("verify", || ropt::verify(&ir, ir.root()))?;
+    steps.step("print", || print(&ir, ir.root(), &PrintOptions::default()));
+
+    let backend = tool.backend(None, &Options { optimize, ..Options::default() })?;
+    let mut manager = PassManager { single_threaded: true, ..PassManager::default() };
+    backend.add_stages(&mut manager, None, None);
+    manager.observers.push(Box::new(stages.clone()));
+    steps.step(EMIT, || backend.emit(&manager, &mut ir, &mut Vec::new()))?;
+
+    let (mut times, stages) = (steps.totals(), stages.totals());
+    if let Some((_, whole)) = times.last_mut() {
+        *whole -= stages.iter().map(|(_, time)| time).sum();
+    }
+    Ok((ops, [times, stages].concat()))
+}
+
+fn race_table() -> Result<(), Box<dyn Error>> {
+    println!("\nMilliseconds per command\n");
+    println!("| Input | Job | ropt | MLIR and LLVM | Ratio |\n|---|---|---|---|---|");
+    let folder = tempfile::tempdir()?;
+    for (name, text) in inputs::all() {
+        std::fs::write(folder.path().join("in.mlir"), text)?;
+        for (job, flags, commands) in race::jobs() {
+            let times = race::race(folder.path(), flags, &commands)?;
+            let [ours, theirs] = times.map(|time| 1e3 * time.as_secs_f64());
+            println!("| {name} | {job} | {ours:.1} | {theirs:.0} | {:.1} |", theirs / ours);
+        }
+    }
+    Ok(())
+}
