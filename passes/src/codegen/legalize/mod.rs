@@ -115,7 +115,7 @@ fn follow_the_table(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         Action::Expand => rewrite(&rules.expansions)?,
         Action::Custom(patterns) => rewrite(&PatternSet::new([patterns]))?,
         Action::Promote(wide) => promote::promote(ir, op, wide)?,
-        Action::Library(function) => library::call(ir, op, function),
+        Action::Library(function) => library::call(ir, env, op, function),
     }
     remark.into_iter().for_each(|remark| env.report(remark));
     Ok(())
