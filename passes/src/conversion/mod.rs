@@ -15,6 +15,7 @@ mod partial;
 pub mod print;
 pub mod scf;
 pub mod ub;
+pub mod vector;
 
 pub use lower::Lower;
 pub use partial::PartialConversion;
@@ -59,4 +60,5 @@ pub static LOWERINGS: &[&Lowering] = &[
     &print::LOWERING,
     &scf::LOWERING,
     &ub::LOWERING,
+    &vector::LOWERING,
 ];

@@ -25,29 +25,35 @@ impl Locator {
     /// The address of each point, unless it is skipped.
     fn addresses(&self, machine: &Machine) -> Run<Vec<Option<u64>>> {
         let (memref, start) = (machine[self.base].as_memref()?, machine.indices(&self.indices)?);
+        let pitch = (*memref.strides.last().unwrap_or(&1) as u64)
+            .wrapping_mul(memref.element.size() as u64);
         let (mut addresses, mut taken) = (Vec::new(), 0);
         MemRef::for_each_index(&self.sizes, |point| {
             let (at, mut indices, mut is_set) = (addresses.len(), start.clone(), true);
             if point.last() == Some(&0) {
                 taken = 0;
             }
-            for (dim, (&(axis, is_checked), &step)) in self.axes.iter().zip(point).enumerate() {
-                let step = if self.is_packed && dim + 1 == point.len() { taken } else { step };
+            let mut steps = Shape::from_slice(point);
+            if let Some(last) = steps.last_mut().filter(|_| self.is_packed) {
+                *last = taken;
+            }
+            for (&(axis, is_checked), &step) in self.axes.iter().zip(&steps) {
                 is_set &= !is_checked || indices[axis].saturating_add(step) < memref.sizes[axis];
                 indices[axis] = indices[axis].wrapping_add(step);
             }
             for &mask in &self.masks {
                 is_set = is_set && machine[mask].lanes()[at].as_bool()?;
             }
-            let mut address = is_set.then(|| memref.unchecked_address(&indices));
-            if let (Some(address), Some((offsets, width))) = (&mut address, self.offsets) {
-                let offset = machine[offsets].lanes()[at].signed(width)?.low_bits();
-                let stride = (*memref.strides.last().unwrap_or(&1) as u64)
-                    .wrapping_mul(memref.element.size() as u64);
-                *address = address.wrapping_add(offset.wrapping_mul(stride));
-            }
+            let further = match self.offsets {
+                Some((offsets, width)) if is_set => {
+                    machine[offsets].lanes()[at].signed(width)?.low_bits()
+                }
+                _ => *steps.get(self.axes.len()).unwrap_or(&0) as u64,
+            };
+            let address =
+                memref.unchecked_address(&indices).wrapping_add(further.wrapping_mul(pitch));
             taken += i64::from(is_set);
-            addresses.push(address);
+            addresses.push(is_set.then_some(address));
             Ok(())
         })?;
         Ok(addresses)

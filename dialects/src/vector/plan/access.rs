@@ -45,7 +45,8 @@ pub struct Access {
     /// For each dimension of the box, that of the vector which it is.
     pub order: SmallVec<[usize; 4]>,
     /// For each dimension of the box, that of the memref which it runs along, and whether points past
-    /// the end of that are skipped. It is empty for [`Spread::Indexed`].
+    /// the end of that are skipped. It is empty for [`Spread::Indexed`], and for a row that runs
+    /// on from a 0-D memref.
     pub axes: SmallVec<[(usize, bool); 4]>,
     /// Where the points of a row lie.
     pub spread: Spread,
@@ -112,8 +113,8 @@ impl Access {
     fn dense(ir: &Ir, op: Op, vector: Value, base: Value, indices: &[Value]) -> Result<Self> {
         let mut access = Self::unplaced(ir, op, vector, base, indices);
         let (rank, inner) = (indices.len(), access.sizes.len());
-        ensure!(ir, op, inner <= rank, "needs a memref of rank {inner} or more");
-        access.axes.extend((rank - inner..rank).map(|axis| (axis, false)));
+        ensure!(ir, op, inner <= rank.max(1), "needs a memref of rank {inner} or more");
+        access.axes.extend((rank.saturating_sub(inner)..rank).map(|axis| (axis, false)));
         Ok(access)
     }
 

@@ -7,7 +7,7 @@ mod allocation;
 mod copy;
 mod descriptor;
 mod global;
-mod stack;
+pub(super) mod stack;
 mod unranked;
 mod views;
 

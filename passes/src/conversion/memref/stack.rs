@@ -18,7 +18,7 @@ use ropt_ir::prelude::*;
 struct Growing(HashSet<Op>);
 
 /// Takes stack memory for a site.
-pub(super) fn take(
+pub(crate) fn take(
     ir: &mut Ir,
     env: &mut Env,
     site: Op,
