@@ -48,6 +48,16 @@ impl DmaParts {
         Some(Self { source, target, count, tag, stride })
     }
 
+    /// Where the runs lie apart: 0 for the source, 1 for the target. That is in the slower memory,
+    /// whose address space has the lower number.
+    pub fn strided_side(&self, ir: &Ir) -> usize {
+        let space = |end: &DmaEnd| {
+            let space = super::layout::space(ir.cx(), ir.ty(end.memref));
+            space.and_then(|it| it.as_int(ir.cx())).unwrap_or(0)
+        };
+        usize::from(space(&self.target) < space(&self.source))
+    }
+
     /// The operands of an op with these parts.
     pub fn operands(&self) -> Values {
         let end = |end: &DmaEnd| [end.memref].into_iter().chain(end.indices.clone());

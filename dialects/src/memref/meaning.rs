@@ -182,6 +182,7 @@ pub(super) const GET_GLOBAL: Meaning = Meaning(|code, ir, op| {
     let contents = global
         .initial_value(ir)
         .ok_or_else(|| Fault::unsupported("needs a global that another file defines"))?;
+    let contents = contents.to_dense(cx).unwrap_or(contents);
     if contents != Attr::UNIT && contents.as_dense(cx).is_none() {
         return Err(Fault::unsupported("needs a global whose contents are not dense numbers"));
     }
@@ -214,6 +215,34 @@ pub(super) const COPY_ELEMENTS: Meaning = Meaning(|code, ir, op| {
                 from.element.size(),
             )
         })
+    });
+    Ok(())
+});
+
+pub(super) const DMA_START: Meaning = Meaning(|code, ir, op| {
+    let parts = DmaStart::assume(op).parts(ir);
+    let strided_side = parts.strided_side(ir);
+    let ends = [&parts.source, &parts.target].map(|it| Element::new(code, it.memref, &it.indices));
+    let (distance, length) = parts.stride.unwrap_or((parts.count, parts.count));
+    let numbers = [parts.count, distance, length].map(|number| code.reg(number));
+    code.step(move |machine| {
+        let [count, distance, length] = numbers.map(|number| machine[number].as_index());
+        let (count, distance, length) = (count?, distance?, length?);
+        if count > 0 && length <= 0 {
+            return Err(Fault::undefined(format!("copies in runs of {length} elements")));
+        }
+        for at in 0..count {
+            let address = |side: usize| {
+                let (start, element) = ends[side].locate(machine)?;
+                let spread = (at / length).wrapping_mul(distance).wrapping_add(at % length);
+                let skipped = if side == strided_side { spread } else { at };
+                let bytes = skipped.wrapping_mul(element.size() as i64);
+                Run::Ok((start.wrapping_add_signed(bytes), element.size()))
+            };
+            let ((source, size), (target, _)) = (address(0)?, address(1)?);
+            machine.memory.copy(target, source, size)?;
+        }
+        Ok(())
     });
     Ok(())
 });

@@ -168,6 +168,7 @@ ops! {
 
     /// Starts to copy elements between memrefs. [`DmaStart::parts`] tells its operands apart.
     op DmaStart = "dma_start" (operands: [ANY]) {
+        implements: [meaning::DMA_START],
         parse: dma::parse,
         print: dma::print,
         verify: dma::verify,
@@ -175,6 +176,7 @@ ops! {
 
     /// Waits for the `memref.dma_start` that was given the same element as its tag.
     op DmaWait = "dma_wait" (tag: MEMREF, indices: [index], count: index) {
+        implements: [crate::mem::meaning::NOTHING],
         format: "$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)",
         verify: |ir, op: DmaWait| verify::subscripts(ir, op.op(), op.tag(ir), op.indices(ir)),
     }

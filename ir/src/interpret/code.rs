@@ -300,6 +300,17 @@ impl<'a, 'i> Code<'a, 'i> {
         self.current = outer;
     }
 
+    /// A cast of a memref converts nothing: it reads the same bytes as another type.
+    fn cast_elements(&mut self, source: Value, result: Value) -> Run {
+        let (ir, cx) = (self.ir, self.ir.cx());
+        let width = |value| ir.ty(value).element(cx).map(|it| it.bit_width().unwrap_or(64));
+        if width(source) != width(result) {
+            return Err(Fault::unsupported("changes the size of a memref's elements"));
+        }
+        self.pass(&[result], &[source]);
+        Ok(())
+    }
+
     fn try_op(&mut self, op: Op) -> Run {
         let ir = self.ir;
         if let Some(Meaning(prepare)) = ir.def(op).interface() {
@@ -309,6 +320,9 @@ impl<'a, 'i> Code<'a, 'i> {
         ir.results(op).first().ok_or_else(no_meaning)?;
         for (index, &result) in ir.results(op).iter().enumerate() {
             let lane_op = LaneOp::of(ir, op, index, self.index_bits()).ok_or_else(no_meaning)?;
+            if ir.operands(op).len() == 1 && ir.ty(result).is_memref(ir.cx()) {
+                return self.cast_elements(ir.operand(op, 0), result);
+            }
             let (operands, target) = (self.regs(ir.operands(op)), self.reg(result));
             match Datum::lane_count(ir.cx(), ir.ty(result))? {
                 None => self

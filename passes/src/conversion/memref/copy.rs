@@ -173,9 +173,8 @@ pub(super) fn dma_start(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         mover.run(ir, addresses, parts.count.into());
         return Ok(ir.erase(op)?);
     };
-    // The runs lie apart in the slower memory, which has the lower number.
-    let mut space = |side: usize| MemRefInfo::of(ir, env, ir.ty(memrefs[side])).map(|it| it.space);
-    let steps = if space(0)? <= space(1)? { [distance, length] } else { [length, distance] };
+    let mut steps = [length; 2];
+    steps[parts.strided_side(ir)] = distance;
     let runs = arith::CeilDivUI::build(ir, parts.count, length);
     counted_loop(ir, runs, [parts.count], |ir, run, [left]| {
         let starts = [0, 1].map(|side| {
