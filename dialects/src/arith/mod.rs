@@ -32,9 +32,10 @@ pub fn materialize_constant(ir: &mut Ir, value: Attr, ty: Type) -> Option<Value>
 
 /// Makes a constant of type `ty` that has `scalar` in every lane.
 pub fn splat(ir: &mut Ir, ty: Type, scalar: Attr) -> Value {
-    let value =
-        if ty.is_scalar() { scalar } else { DenseElements::from_scalars(ir.cx(), ty, [scalar]) };
-    Constant::build(ir, value)
+    if ty.is_scalar() {
+        return ir.shared_constant(scalar, |ir| Constant::build(ir, scalar));
+    }
+    Constant::build(ir, DenseElements::from_scalars(ir.cx(), ty, [scalar]))
 }
 
 /// Makes a constant of an integer type, of `index`, or of a vector of those.

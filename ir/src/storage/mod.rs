@@ -10,6 +10,7 @@ mod handle;
 mod layout;
 mod pool;
 mod query;
+mod shared;
 mod uses;
 
 use smallvec::SmallVec;
@@ -52,6 +53,7 @@ pub struct Ir<'c> {
     cursor: Cursor,
     cursor_loc: Loc,
     pub(crate) journal: Journal,
+    shared_constants: shared::SharedConstants,
     /// The `external_resources` of the file, by group and name. They belong to other tools.
     pub(crate) external_resources: indexmap::IndexMap<(Ident, Ident), Attr>,
 }
@@ -165,6 +167,7 @@ impl<'c> Ir<'c> {
             cursor: Cursor::Nowhere,
             cursor_loc: Loc::UNKNOWN,
             journal: Journal::default(),
+            shared_constants: None,
             external_resources: Default::default(),
         };
         let module = builtin::Module::create(&mut ir);

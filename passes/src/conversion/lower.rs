@@ -73,6 +73,6 @@ impl Pass for Lower {
             order: Order::ProducersFirst,
             full: true,
         };
-        conversion.run(ir, env, root)
+        ir.sharing_constants(|ir| conversion.run(ir, env, root))
     }
 }
