@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use ropt_dialects::mem;
+use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
 
 pub(super) fn write(out: &mut String, ir: &Ir, global: mem::Global) -> Result {
@@ -18,7 +19,8 @@ pub(super) fn write(out: &mut String, ir: &Ir, global: mem::Global) -> Result {
                 .as_dense(cx)
                 .ok_or_else(|| ir.error(global, "needs a string or dense numbers"))?;
             let count = dense.ty.element_count(cx).unwrap_or(0);
-            (dense.bytes(), dense.bytes_at(cx, 0).len(), if dense.is_splat(cx) { count } else { 1 })
+            let element_bytes = DenseElements::element_bytes(cx, dense.element_type(cx));
+            (dense.bytes(), element_bytes, if dense.is_splat(cx) { count } else { 1 })
         }
     };
     let is_zero = bytes.iter().all(|&byte| byte == 0);
