@@ -104,7 +104,7 @@ pub(super) const PARALLEL: Meaning = Meaning(|code, ir, op| {
     Ok(())
 });
 
-/// What finds the address of a load or a store of `ty`. A vector's lanes may run past their row.
+/// What finds the address of a load or a store of `ty`.
 fn locate(
     code: &mut Code,
     ir: &Ir,
@@ -138,6 +138,24 @@ pub(super) const STORE: Meaning = Meaning(|code, ir, op| {
         machine.memory.store(address, encoding, &value)
     });
     Ok(())
+});
+
+/// That of `vector.load` or `vector.store`, at the results of the map.
+pub(super) const VECTOR_ACCESS: Meaning = Meaning(|code, ir, op| {
+    let (vector, operands) = match ir.results(op) {
+        [result] => (*result, ir.operands(op)),
+        _ => (ir.operand(op, 0), &ir.operands(op)[1..]),
+    };
+    let applied = Applied::new(code, Load::assume(op).map(ir), &operands[1..]);
+    let indices: Regs = applied.results.iter().map(|_| code.temporary()).collect();
+    let targets = indices.clone();
+    code.step(move |machine| {
+        for (&target, index) in targets.iter().zip(applied.evaluate(machine)?) {
+            machine[target] = Datum::index(index);
+        }
+        Ok(())
+    });
+    crate::vector::run_plain(code, ir, op, vector, operands[0], indices)
 });
 
 pub(super) const DELINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {

@@ -110,12 +110,12 @@ ops! {
 
     /// Reads a vector that starts at the results of a map.
     op VectorLoad = "vector_load": Subscripted (memref: MEMREF, indices: [index], #map: AffineMapAttr)
-        -> (result: LANES) { effects: [Read(memref)], implements: [meaning::LOAD] }
+        -> (result: LANES) { effects: [Read(memref)], implements: [meaning::VECTOR_ACCESS] }
 
     /// Writes a vector that starts at the results of a map.
     op VectorStore = "vector_store": Subscripted (
         value: LANES, memref: MEMREF, indices: [index], #map: AffineMapAttr,
-    ) { effects: [Write(memref)], implements: [meaning::STORE] }
+    ) { effects: [Write(memref)], implements: [meaning::VECTOR_ACCESS] }
 
     /// Hints that an element will soon be used. The locality goes from 0, for once, to 3.
     op Prefetch = "prefetch" (

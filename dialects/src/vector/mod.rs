@@ -23,6 +23,7 @@ pub use elements::{
     VScale,
 };
 pub use masks::{ConstantMask, CreateMask, Mask, Maskable, Yield};
+pub(crate) use meaning::access::run_plain;
 pub use print::{Print, Punctuation};
 pub use reductions::{CombiningKind, MultiReduction, Reduction, Scan};
 use ropt_ir::prelude::*;

@@ -61,10 +61,26 @@ impl Locator {
 }
 
 /// Any op that an [`Access`] describes.
-pub(crate) const ACCESS: Meaning = Meaning(access);
-
-fn access(code: &mut Code, ir: &Ir, op: Op) -> Run {
+pub(crate) const ACCESS: Meaning = Meaning(|code, ir, op| {
     let access = Access::of(ir, op).map_err(meaningless)?;
+    let indices = code.regs(&access.indices);
+    run(code, ir, op, &access, indices)
+});
+
+/// Adds the steps of a load or store of `vector` that starts at the indices in these registers.
+pub(crate) fn run_plain(
+    code: &mut Code,
+    ir: &Ir,
+    op: Op,
+    vector: Value,
+    base: Value,
+    indices: Regs,
+) -> Run {
+    let access = Access::dense(ir, op, vector, base, &[]).map_err(meaningless)?;
+    run(code, ir, op, &access, indices)
+}
+
+fn run(code: &mut Code, ir: &Ir, op: Op, access: &Access, indices: Regs) -> Run {
     check_sizes(ir, op)?;
     let (outer, cx) = (masking(ir, op), ir.cx());
     let element = ir.ty(access.base).element(cx).unwrap_or(Type::NONE);
@@ -74,7 +90,7 @@ fn access(code: &mut Code, ir: &Ir, op: Op) -> Run {
     let outer_mask = outer.map(|it| code.reg(it.mask(ir)));
     let locator = Locator {
         base: code.reg(access.base),
-        indices: code.regs(&access.indices),
+        indices,
         sizes: access.sizes.clone(),
         axes: access.axes.clone(),
         is_packed: access.spread == Spread::Packed,

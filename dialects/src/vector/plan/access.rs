@@ -110,9 +110,15 @@ impl Access {
         Ok(access)
     }
 
-    fn dense(ir: &Ir, op: Op, vector: Value, base: Value, indices: &[Value]) -> Result<Self> {
+    pub(crate) fn dense(
+        ir: &Ir,
+        op: Op,
+        vector: Value,
+        base: Value,
+        indices: &[Value],
+    ) -> Result<Self> {
         let mut access = Self::unplaced(ir, op, vector, base, indices);
-        let (rank, inner) = (indices.len(), access.sizes.len());
+        let (rank, inner) = (shape(ir, base).len(), access.sizes.len());
         ensure!(ir, op, inner <= rank.max(1), "needs a memref of rank {inner} or more");
         access.axes.extend((rank.saturating_sub(inner)..rank).map(|axis| (axis, false)));
         Ok(access)

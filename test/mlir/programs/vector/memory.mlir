@@ -53,5 +53,10 @@ func.func @main() {
   vector.store %0, %flags[%one] : memref<3xi1>, vector<2xi1>
   %1 = affine.vector_load %flags[0] : memref<3xi1>, vector<3xi1>
   vector.print %1 : vector<3xi1>
+
+  // The rows of an affine access follow the memref's strides too.
+  %2 = affine.vector_load %m[0, %one + 1] : memref<2x4xi32>, vector<2x2xi32>
+  affine.vector_store %2, %m[0, 0] : memref<2x4xi32>, vector<2x2xi32>
+  call @show(%m) : (memref<2x4xi32>) -> ()
   return
 }
