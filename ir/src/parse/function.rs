@@ -29,6 +29,11 @@ impl Parser<'_> {
             } else {
                 !arguments.is_empty()
             };
+            if is_named != (parser.kind() == TokenKind::Value) {
+                return Err(
+                    parser.error("either all of a function's arguments have names, or none")
+                );
+            }
             let name = is_named
                 .then(|| parser.value_name().and_then(|it| parser.expect(":").map(|()| it)));
             let (name, ty) = (name.transpose()?, parser.type_with_attrs(&mut attrs)?);

@@ -83,8 +83,13 @@ fn leading_spaces(bytes: &[u8]) -> usize {
 }
 
 /// The first token at or after `start`.
-#[inline]
-pub(super) fn lex(text: &str, mut start: usize) -> Token {
+pub(super) fn lex(text: &str, start: usize) -> Token {
+    lex_in_line(text, start)
+}
+
+/// [`lex`] for the hot path, where the token should go straight to its place.
+#[inline(always)]
+pub(super) fn lex_in_line(text: &str, mut start: usize) -> Token {
     let bytes = text.as_bytes();
     // A branch on each single space between tokens would be hard to predict.
     start += usize::from(bytes.get(start) == Some(&b' '));
@@ -132,6 +137,7 @@ fn name(bytes: &[u8], start: usize, kind: TokenKind) -> (TokenKind, usize) {
     (if end == start { TokenKind::Invalid } else { kind }, end)
 }
 
+#[inline(never)]
 fn number(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     if matches!(bytes[start..], [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit()) {
         return (TokenKind::Integer, skip(bytes, start + 2, HEX));
@@ -149,6 +155,7 @@ fn number(bytes: &[u8], start: usize) -> (TokenKind, usize) {
     }
 }
 
+#[inline(never)]
 fn string(bytes: &[u8], start: usize, kind: TokenKind) -> (TokenKind, usize) {
     let mut at = start;
     while let Some(found) =

@@ -147,6 +147,7 @@ impl<'c> Parser<'c> {
             |byte| memchr::memchr_iter(byte, &self.text.as_bytes()[self.token.start..]).count();
         self.ir
             .reserve(count(b'\n').min(self.text.len() / 16), count(b'%').min(self.text.len() / 4));
+        self.ir.reserve_blocks((count(b'{') + count(b'^') / 2).min(self.text.len() / 64));
         if let Some(file) = self.file {
             let name = self.cx().ident(&file.name);
             let whole_file = Location::File { name, start: (0, 0), end: (0, 0) };

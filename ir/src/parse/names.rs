@@ -201,6 +201,17 @@ impl<'c> Parser<'c> {
         Ok(())
     }
 
+    /// Refuses a name for a region's argument that is used before the region.
+    #[inline]
+    pub(super) fn check_unused(&self, name: ValueName) -> Result {
+        let text = self.spelling(name).0;
+        let Some(&(used, _)) = self.names.forward.get(text).and_then(|uses| uses.get(&0)) else {
+            return Ok(());
+        };
+        let error = Diagnostic::error(self.name_loc(name), format!("`{text}` is already in use"));
+        Err(error.note(self.name_loc(used), "it is used here, outside the region"))
+    }
+
     fn replace_stand_ins(&mut self, name: ValueName, group: Definition) -> Result {
         let text = self.spelling(name).0;
         for (number, (used, stand_in)) in self.names.forward.remove(text).unwrap_or_default() {

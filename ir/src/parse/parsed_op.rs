@@ -1,10 +1,10 @@
 //! The parts of an op in custom syntax, collected in any order and then put together.
 
 use super::{Parser, ValueName};
-use crate::def::{Arity, OpDef, Slot, ValueDef, infer_types};
+use crate::def::{Arity, OpDef, Slot, TypeSource, ValueDef, infer_types};
 use crate::{
-    Attr, AttrSlot, Block, Diagnostic, Loc, NamedAttr, NewOp, OperandSlot, Region, RegionSlot,
-    Result, ResultSlot, Type,
+    Attr, AttrSlot, Block, Context, Diagnostic, Loc, NamedAttr, NewOp, OperandSlot, Region,
+    RegionSlot, Result, ResultSlot, Type,
 };
 
 /// What has been read of an op. Types that follow from its declaration need not be given.
@@ -89,6 +89,25 @@ impl ParsedOp {
         }
     }
 
+    /// Checks each written type that others follow from, so that a wrong one is not blamed on them.
+    #[inline]
+    fn check_sources(&self, cx: &Context, classes: &[Option<Type>]) -> Result {
+        for class in self.def.types {
+            if let TypeSource::Derived(_, from) = class.source
+                && let Some(constraint) = self.def.types[usize::from(from)].constraint
+                && let Some(ty) =
+                    classes[usize::from(from)].filter(|&ty| !(constraint.test)(cx, ty))
+            {
+                return Err(self.error(format!(
+                    "needs {}, not {}",
+                    constraint.description,
+                    ty.show(cx)
+                )));
+            }
+        }
+        Ok(())
+    }
+
     #[cold]
     fn untyped(&self, value: &ValueDef) -> Diagnostic {
         self.error(format!("has types from which that of `{}` does not follow", value.name))
@@ -131,6 +150,7 @@ impl Parser<'_> {
                 classes[usize::from(value.class)].get_or_insert(ty);
             }
         }
+        op.check_sources(cx, classes)?;
         infer_types(cx, def, &new.attrs, classes);
 
         for (index, operand) in (0..).zip(def.operands) {

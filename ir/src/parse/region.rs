@@ -47,7 +47,10 @@ impl Parser<'_> {
         }
         if !arguments.is_empty() || !(self.at("}") || self.kind() == TokenKind::Block) {
             let entry = self.ir.append_block(region, &[]);
-            arguments.iter().try_for_each(|argument| self.add_argument(entry, argument))?;
+            for argument in arguments {
+                self.check_unused(argument.name)?;
+                self.add_argument(entry, argument)?;
+            }
             self.block_body(entry)?;
         }
         while !self.eat("}") {

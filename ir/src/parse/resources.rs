@@ -61,6 +61,8 @@ impl Parser<'_> {
                 parser.resource_group(Self::dialect_resources)
             } else if parser.eat("external_resources") {
                 parser.resource_group(Self::external_resources)
+            } else if parser.kind() != TokenKind::Word {
+                Err(parser.expected("`dialect_resources` or `external_resources`"))
             } else {
                 Err(parser.error("`dialect_resources` or `external_resources` should be here"))
             }

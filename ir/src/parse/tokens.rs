@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Parser, TokenKind, lex};
+use super::lexer::lex_in_line;
+use super::{Parser, TokenKind};
 use crate::{Diagnostic, Ident, Loc, Result};
 
 impl<'c> Parser<'c> {
@@ -36,7 +37,7 @@ impl<'c> Parser<'c> {
     #[inline(never)]
     pub(super) fn resume_at(&mut self, offset: usize) {
         self.previous_end = offset;
-        self.token = lex(self.text, offset);
+        self.token = lex_in_line(self.text, offset);
     }
 
     /// Whether the next token is this keyword or punctuation.

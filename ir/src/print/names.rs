@@ -62,6 +62,10 @@ impl Names {
     /// form, regions side by side reuse numbers.
     pub(super) fn assign(ir: &Ir, root: Op, generic: bool) -> Names {
         let mut namer = Namer { generic, ..Namer::default() };
+        if root == ir.root() {
+            namer.names.values = SideTable::with_capacity(ir.value_count() + 1);
+            namer.names.text.reserve(8 * ir.value_count());
+        }
         namer.results(ir, root);
         let scope = |namer: &Namer, &region: &Region| (region, namer.next, namer.history.len());
         let mut pending: Vec<_> = ir.regions(root).iter().map(|it| scope(&namer, it)).collect();

@@ -161,6 +161,11 @@ impl<H, T> Default for SideTable<H, T> {
 }
 
 impl<H: Handle, T> SideTable<H, T> {
+    /// A table with room for the first `keys` handles.
+    pub fn with_capacity(keys: usize) -> Self {
+        Self(SecondaryMap::with_capacity(keys), PhantomData)
+    }
+
     /// Sets an entry, and gives back the one before.
     #[inline]
     pub fn insert(&mut self, key: H, value: T) -> Option<T> {

@@ -215,4 +215,15 @@ impl<'c> Ir<'c> {
         self.operands.items.reserve(operands);
         self.use_links.reserve(operands);
     }
+
+    /// Makes room for about this many more blocks.
+    pub fn reserve_blocks(&mut self, blocks: usize) {
+        self.blocks.reserve(blocks);
+        self.runs.reserve(blocks);
+    }
+
+    /// How many values there are.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
 }
