@@ -142,12 +142,20 @@ impl<'c> Parser<'c> {
         parsed
     }
 
+    /// Sizes the arenas from a count of the marks that ops, operands and blocks are written with.
+    fn reserve(&mut self) {
+        let text = &self.text.as_bytes()[self.token.start..];
+        let [lines, names, labels, opened] =
+            [b'\n', b'%', b'^', b'{'].map(|byte| memchr::memchr_iter(byte, text).count());
+        let ops = lines.saturating_sub(labels / 3).min(text.len() / 16);
+        self.ir.reserve(ops, names.saturating_sub(ops / 2).min(text.len() / 4));
+        self.ir.reserve_blocks((opened + labels / 2).min(text.len() / 64));
+    }
+
     fn file(mut self) -> Result<Ir<'c>> {
         let count =
             |byte| memchr::memchr_iter(byte, &self.text.as_bytes()[self.token.start..]).count();
-        self.ir
-            .reserve(count(b'\n').min(self.text.len() / 16), count(b'%').min(self.text.len() / 4));
-        self.ir.reserve_blocks((count(b'{') + count(b'^') / 2).min(self.text.len() / 64));
+        self.reserve();
         if let Some(file) = self.file {
             let name = self.cx().ident(&file.name);
             let whole_file = Location::File { name, start: (0, 0), end: (0, 0) };

@@ -92,7 +92,7 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads `%name`.
-    #[inline]
+    #[inline(always)]
     pub fn value_name(&mut self) -> Result<ValueName> {
         let name =
             ValueName { start: self.token.start as u32, end: self.token.end as u32, number: 0 };
@@ -104,15 +104,21 @@ impl<'c> Parser<'c> {
     }
 
     /// Reads `%name` or `%name#2`.
-    #[inline]
+    #[inline(always)]
     pub fn operand_name(&mut self) -> Result<ValueName> {
         let mut name = self.value_name()?;
         if self.kind() == TokenKind::Hash {
-            name.number =
-                self.text()[1..].parse().map_err(|_| self.error("this is no result number"))?;
-            self.advance();
+            name.number = self.result_number()?;
         }
         Ok(name)
+    }
+
+    #[inline(never)]
+    fn result_number(&mut self) -> Result<u32> {
+        let number =
+            self.text()[1..].parse().map_err(|_| self.error("this is no result number"))?;
+        self.advance();
+        Ok(number)
     }
 
     /// The text of a name without its number, and the number. They are equal for equal values.

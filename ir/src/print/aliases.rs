@@ -11,6 +11,11 @@ use crate::{Attr, AttrKind, Context, Loc, Location, Type, TypeKind};
 
 /// The names of aliases, in the order in which those of one depth are defined.
 const NAMES: [&str; 5] = ["!tuple", "#distinct", "#loc", "#map", "#set"];
+const TUPLE: usize = 0;
+const DISTINCT: usize = 1;
+const LOC: usize = 2;
+const MAP: usize = 3;
+const SET: usize = 4;
 const LONGEST_PLAIN_TUPLE: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -34,18 +39,27 @@ pub(super) struct Aliases {
     seen: HashMap<Attr, Seen>,
     order: Vec<Attr>,
     counts: [usize; NAMES.len()],
+    /// Set in the printer of a part, which leaves the numbering to the printer of the whole.
+    notes: Option<Notes>,
+}
+
+/// What the printer of a part met, in order.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) visits: indexmap::IndexSet<(Attr, bool), hashbrown::DefaultHashBuilder>,
+    /// Each offset in the text at which an alias belongs.
+    pub(super) gaps: Vec<(usize, Attr)>,
 }
 
 fn name_of(cx: &Context, attr: Attr) -> Option<usize> {
-    let name = match (attr.as_type().map(|ty| ty.kind(cx)), attr.interned(cx)) {
-        (Some(TypeKind::Tuple(parts)), _) if parts.len() > LONGEST_PLAIN_TUPLE => "!tuple",
-        (_, Some(AttrKind::Distinct(_, inner))) if *inner != Attr::UNIT => "#distinct",
-        (_, Some(AttrKind::Location(_))) => "#loc",
-        (_, Some(AttrKind::AffineMap(_))) => "#map",
-        (_, Some(AttrKind::IntegerSet(_))) => "#set",
+    Some(match (attr.as_type().map(|ty| ty.kind(cx)), attr.interned(cx)) {
+        (Some(TypeKind::Tuple(parts)), _) if parts.len() > LONGEST_PLAIN_TUPLE => TUPLE,
+        (_, Some(AttrKind::Distinct(_, inner))) if *inner != Attr::UNIT => DISTINCT,
+        (_, Some(AttrKind::Location(_))) => LOC,
+        (_, Some(AttrKind::AffineMap(_))) => MAP,
+        (_, Some(AttrKind::IntegerSet(_))) => SET,
         _ => return None,
-    };
-    NAMES.iter().position(|&it| it == name)
+    })
 }
 
 fn parts_of_type(cx: &Context, ty: Type) -> SmallVec<[Attr; 4]> {
@@ -93,9 +107,29 @@ fn may_need_alias(cx: &Context, attr: Attr) -> bool {
 }
 
 impl Aliases {
+    pub(super) fn for_part(&self) -> Self {
+        Self {
+            is_enabled: self.is_enabled,
+            notes: self.is_enabled.then(Notes::default),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn into_notes(self) -> Notes {
+        self.notes.unwrap_or_default()
+    }
+
+    pub(super) fn gap_count(&self) -> usize {
+        self.notes.as_ref().map_or(0, |notes| notes.gaps.len())
+    }
+
     /// Notes that an attribute or type is printed, and gives its depth.
     pub(super) fn visit(&mut self, cx: &Context, attr: Attr, is_deferred: bool) -> u32 {
         if !self.is_enabled || self.is_paused || !may_need_alias(cx, attr) {
+            return 0;
+        }
+        if let Some(notes) = &mut self.notes {
+            notes.visits.insert((attr, is_deferred));
             return 0;
         }
         let alias = match self.seen.get(&attr) {
@@ -133,6 +167,11 @@ impl Aliases {
 impl Printer<'_> {
     /// Writes the alias of an attribute or type, if it has one.
     pub(super) fn alias(&mut self, attr: Attr) -> bool {
+        if let Some(notes) = &mut self.aliases.notes {
+            return name_of(self.cx, attr)
+                .map(|_| notes.gaps.push((self.out.len(), attr)))
+                .is_some();
+        }
         let Some(seen) = self.aliases.seen.get(&attr) else {
             self.aliases.is_stale |= self.aliases.is_enabled && name_of(self.cx, attr).is_some();
             return false;

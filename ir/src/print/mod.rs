@@ -9,10 +9,12 @@ mod function;
 mod layout;
 mod names;
 mod op;
+mod parallel;
 mod region;
 mod types;
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use indexmap::IndexMap;
@@ -45,15 +47,20 @@ pub struct PrintOptions {
 /// The text of an op and all that is in it. The custom form needs IR that verifies.
 pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     let mut printer = Printer::new(ir.cx(), options.clone());
-    printer.names = Names::assign(ir, op, options.generic);
+    printer.names = Arc::new(Names::assign(ir, op, options.generic));
+    if op == ir.root() {
+        printer.allow_threads(ir);
+        printer.out.reserve(ir.op_count() * USUAL_LINE);
+    }
     let is_file = op == ir.root() && !options.local_scope;
     printer.aliases.is_enabled = is_file;
-    printer.out.reserve(if op == ir.root() { ir.op_count() * USUAL_LINE } else { 0 });
     printer.op(ir, op);
     printer.newline();
     let is_final = printer.aliases.settle() && printer.distinct.is_empty();
     let mut body = printer.take_text();
     printer.type_texts.clear();
+    // Distinct attributes are numbered in the order of the text, so by one thread.
+    printer.may_split &= printer.distinct.is_empty();
     printer.distinct.clear();
     printer.alias_definitions(false);
     if is_final {
@@ -80,7 +87,9 @@ pub struct Printer<'c> {
     out: String,
     indent: usize,
     line: Line,
-    names: Names,
+    names: Arc<Names>,
+    /// Whether long regions are divided among threads.
+    may_split: bool,
     aliases: Aliases,
     /// The text of each compound type that was written.
     type_texts: HashMap<Type, Box<str>>,
@@ -100,7 +109,8 @@ impl<'c> Printer<'c> {
             out: String::new(),
             indent: 0,
             line: Line::default(),
-            names: Names::default(),
+            names: Arc::default(),
+            may_split: false,
             aliases: Aliases::default(),
             type_texts: HashMap::new(),
             distinct: HashMap::new(),

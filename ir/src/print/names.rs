@@ -158,7 +158,10 @@ impl Namer {
             |c: char| if c.is_ascii_alphanumeric() || "$._-".contains(c) { c } else { '_' };
         self.names.text.extend(wanted.chars().map(allowed));
         let stem = self.names.text.len();
-        while !self.taken.insert(self.names.text.as_bytes()[start..].into()) {
+        while !self
+            .taken
+            .insert(smallvec::SmallVec::from_slice(&self.names.text.as_bytes()[start..]))
+        {
             self.names.text.truncate(stem);
             self.names.text.push('_');
             self.push_number(|next| &mut next.conflict);

@@ -1,9 +1,11 @@
 //! Writing regions, blocks and their arguments.
 
+use std::iter::once;
+
 use smallvec::SmallVec;
 
 use super::Printer;
-use crate::{Attr, Block, Ir, Region, Value};
+use crate::{Attr, Block, Ir, Op, Region, Value};
 
 /// What [`Printer::region`] writes of a region.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,12 @@ impl RegionStyle {
     pub const fn body(terminator: bool) -> Self {
         Self { entry_args: false, terminator, empty_entry: false }
     }
+}
+
+/// What starts a line of a region.
+enum Line {
+    Label(Block),
+    Op(Op),
 }
 
 impl Printer<'_> {
@@ -49,20 +57,31 @@ impl Printer<'_> {
                 predecessors.entry(successor).or_default().push(block);
             }
         }
-        for (index, block) in ir.blocks(region).enumerate() {
-            let is_labelled = index > 0
-                || (style.entry_args && !ir.args(block).is_empty())
-                || (style.empty_entry && ir.first_op(block).is_none());
-            if is_labelled {
-                self.label(ir, block, index == 0, predecessors.get(&block).map_or(&[], |it| it));
+        let entry = ir.entry_block(region);
+        let unlabelled = entry.filter(|&entry| {
+            (!style.entry_args || ir.args(entry).is_empty())
+                && (!style.empty_entry || ir.first_op(entry).is_some())
+        });
+        let skipped = entry.filter(|_| !style.terminator).and_then(|entry| ir.terminator(entry));
+        let write = |printer: &mut Self, line: &Line| match *line {
+            Line::Label(block) if Some(block) != unlabelled => {
+                let sources = predecessors.get(&block).map_or(&[][..], |it| it);
+                printer.label(ir, block, Some(block) == entry, sources);
             }
-            let skipped = if index == 0 && !style.terminator { ir.terminator(block) } else { None };
-            self.indent += 2;
-            for op in ir.ops(block).filter(|&op| Some(op) != skipped) {
-                self.newline();
-                self.op(ir, op);
+            Line::Op(op) if Some(op) != skipped => {
+                printer.indent += 2;
+                printer.newline();
+                printer.op(ir, op);
+                printer.indent -= 2;
             }
-            self.indent -= 2;
+            _ => {}
+        };
+        let lines =
+            ir.blocks(region).flat_map(|it| once(Line::Label(it)).chain(ir.ops(it).map(Line::Op)));
+        if self.should_split(ir, region) {
+            self.in_parallel(&lines.collect::<Vec<_>>(), rayon::current_num_threads(), &write);
+        } else {
+            lines.for_each(|line| write(self, &line));
         }
         self.newline();
         self.text("}");

@@ -35,11 +35,14 @@ impl Printer<'_> {
             return self.out.push_str(text);
         }
         self.aliases.visit(self.cx, Attr::of_type(ty), false);
-        let start = self.out.len();
+        let (start, gaps) = (self.out.len(), self.aliases.gap_count());
         if !self.alias(Attr::of_type(ty)) {
             crate::with_stack(|| self.compound_type(ty));
         }
-        if self.options.width.is_none() && !self.aliases.is_paused {
+        if self.options.width.is_none()
+            && !self.aliases.is_paused
+            && gaps == self.aliases.gap_count()
+        {
             self.type_texts.insert(ty, self.out[start..].into());
         }
     }

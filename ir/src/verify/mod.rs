@@ -5,34 +5,55 @@ mod declared;
 mod scopes;
 mod structure;
 
+use rayon::prelude::*;
+
 use crate::def::{OperandCheck, OperandMemo, Traits};
 use crate::{Ir, Op, Result, SymbolTable, Symbols};
 
+/// The least number of ops that is worth a second thread.
+const LARGE_IR: usize = 8192;
+
 /// Checks an op and all that is in it, and gives the first error.
 pub fn verify(ir: &Ir, root: Op) -> Result {
-    Verifier {
-        ir,
-        symbols: Some(Symbols::default()),
-        symbol_users: Vec::new(),
-        memo: OperandMemo::new(),
+    if root == ir.root() && ir.op_count() >= LARGE_IR && is_valid(ir, root) {
+        return Ok(());
     }
-    .run(root)
+    Verifier::new(ir, Some(Symbols::default())).run(root)
 }
 
 /// As [`verify`], for a part of a module whose references to symbols lead outside it.
 pub fn verify_without_symbols(ir: &Ir, root: Op) -> Result {
-    Verifier { ir, symbols: None, symbol_users: Vec::new(), memo: OperandMemo::new() }.run(root)
+    Verifier::new(ir, None).run(root)
+}
+
+/// The same checks on several threads. They are out of order, so they cannot name the first error.
+fn is_valid(ir: &Ir, root: Op) -> bool {
+    let mut ops = Vec::with_capacity(ir.op_count());
+    ops.extend(std::iter::once(root).chain(ir.walk(root)));
+    let is_as_declared =
+        |&op| structure::check_handles(ir, op).and_then(|()| declared::check(ir, op)).is_ok();
+    let mut verifier =
+        Verifier { checks_declared: false, ..Verifier::new(ir, Some(Symbols::default())) };
+    ops.par_iter().with_min_len(1024).all(is_as_declared)
+        && matches!(rayon::join(|| verifier.op(root), || scopes::check(ir, root)), (Ok(()), Ok(())))
 }
 
 struct Verifier<'a> {
     ir: &'a Ir<'a>,
+    /// False if every op is known to match its declaration.
+    checks_declared: bool,
     symbols: Option<Symbols>,
     /// The ops whose references are checked at the end of their symbol table.
     symbol_users: Vec<Op>,
     memo: OperandMemo,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(ir: &'a Ir<'a>, symbols: Option<Symbols>) -> Self {
+        let (symbol_users, memo) = Default::default();
+        Self { ir, checks_declared: true, symbols, symbol_users, memo }
+    }
+
     fn run(mut self, root: Op) -> Result {
         structure::check_handles(self.ir, root)?;
         for op in self.ir.walk(root) {
@@ -44,7 +65,9 @@ impl Verifier<'_> {
 
     fn op(&mut self, op: Op) -> Result {
         let (ir, def) = (self.ir, self.ir.def(op));
-        declared::check(ir, op)?;
+        if self.checks_declared {
+            declared::check(ir, op)?;
+        }
         structure::check_traits(ir, op)?;
         def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
         def.interface::<OperandCheck>().map_or(Ok(()), |check| check.0(ir, op, &mut self.memo))?;

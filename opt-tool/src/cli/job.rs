@@ -39,6 +39,9 @@ impl<'a> Job<'a> {
             backend.configure(&mut manager);
             manager.settings.set(backend.clone());
         }
+        if options.single_threaded {
+            _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+        }
         manager.passes = options.pipeline.create(cx, tool.passes(), &manager.settings)?;
         let named = manager.passes.len();
         if let (Some(backend), Some((start, stop))) = (backend, *stages) {
