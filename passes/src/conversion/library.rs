@@ -49,6 +49,12 @@ pub fn private(cx: &Context) -> Attr {
     Attr::string(cx.ident("private"))
 }
 
+/// Whether the module exports a symbol. In a shared library, the one that counts may then be the
+/// executable's, so its address must come from the dynamic linker.
+pub fn is_exported(env: &Env, name: Ident) -> bool {
+    env.symbol(name).is_some_and(|(module, op)| module.visibility(op) == Visibility::Public)
+}
+
 /// The name under which a definition is emitted. A private one that is named like a function that
 /// compiled code may call gets another, or the assembler would bind those calls to it.
 pub fn name_of_definition(env: &Env, name: Ident) -> Ident {

@@ -3,7 +3,7 @@
 use ropt_dialects::math::*;
 use ropt_dialects::{arith, func, mem};
 use ropt_ir::prelude::*;
-use ropt_ir::{Mapping, Visibility, parse::parse_text};
+use ropt_ir::{Mapping, parse::parse_text};
 
 macro_rules! libm {
     ($($op:ty = $name:literal),* $(,)?) => {
@@ -33,9 +33,8 @@ pub(super) fn call(ir: &mut Ir, env: &Env, op: Op, function: &str) {
     let (cx, mut name) = (ir.cx(), ir.cx().ident(function));
     // A module that exports a function of this name would get the call itself. The library has each
     // function under a second name, with the width of its type: `sinf32`, `sinf64`.
-    let is_exported = |(module, own): (&Ir, Op)| module.visibility(own) == Visibility::Public;
     if let Some((_, [_, stem])) = LIBM.iter().find(|(_, names)| names.contains(&function))
-        && env.symbol(name).is_some_and(is_exported)
+        && crate::conversion::library::is_exported(env, name)
     {
         name = cx.ident(format!("{stem}{}", ir.ty(ir.result(op)).show(cx)));
     }

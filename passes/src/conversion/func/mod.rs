@@ -179,7 +179,7 @@ fn replace_call(ir: &mut Ir, env: &mut Env, old: Op, new: Op) -> Result {
 fn function_address(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let target = Target::named(ir, env, Constant::assume(op).value(ir))?;
     let address = mem::AddressOf::create(ir, mem::pointer(ir.cx(), 0), target.symbol);
-    address.set_external(ir, target.is_external);
+    address.set_external(ir, target.is_external || library::is_exported(env, target.symbol));
     env.replace_converted(ir, op, &[address.result(ir)]);
     Ok(())
 }

@@ -67,6 +67,6 @@ pub(super) fn get(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let name = if is_external { name } else { library::name_of_definition(env, name) };
     let blueprint = Blueprint::new(ir, env, ty, (&[], &[]), None)?;
     let address = mem::AddressOf::create(ir, blueprint.pointer, name);
-    address.set_external(ir, is_external);
+    address.set_external(ir, is_external || library::is_exported(env, name));
     blueprint.at(address.result(ir), address.result(ir)).replace(ir, env, op)
 }
