@@ -28,7 +28,22 @@ impl Inputs {
             AffineExpr::Binary(operator, sides) => (*operator, &**sides),
         };
         let lhs = self.expand(ir, lhs);
+        self.combine(ir, operator, lhs, rhs)
+    }
+
+    fn combine(
+        &self,
+        ir: &mut Ir,
+        operator: AffineOperator,
+        lhs: Value,
+        rhs: &AffineExpr,
+    ) -> Value {
         match (operator, rhs.by_constant(AffineOperator::Mul), rhs) {
+            // `a + (b + c)` prints as `a + b + c`, and must give the same code once that is read back.
+            (AffineOperator::Add, _, AffineExpr::Binary(AffineOperator::Add, terms)) => {
+                let partial = self.combine(ir, operator, lhs, &terms.0);
+                self.combine(ir, operator, partial, &terms.1)
+            }
             (AffineOperator::Add, Some((negated, -1)), _) => {
                 let rhs = self.expand(ir, negated);
                 SubI::build(ir, lhs, rhs)
