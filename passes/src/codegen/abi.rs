@@ -5,10 +5,20 @@ pub use ropt_ir::def::Callee;
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
+/// The attribute of an argument or a result that is passed extended with its sign.
+pub const SIGN_EXTEND: &str = "llvm.signext";
+/// The attribute of one that is passed extended with zeros.
+pub const ZERO_EXTEND: &str = "llvm.zeroext";
+/// The attribute of the low word of an integer of two words. The high word comes next.
+pub const PAIR: &str = "ropt.pair";
+
 /// What is passed and returned, in types that fit registers. Pointers are integers here.
 pub struct Signature<'a> {
     /// The arguments.
     pub arguments: &'a [Type],
+    /// The position of the low word of each argument that is an integer of two words, such as C's
+    /// `__int128`, or its `long long` on a 32-bit target. The high word comes next.
+    pub pairs: &'a [usize],
     /// For a function of a variable number of arguments, how many it always takes.
     pub fixed: Option<usize>,
     /// The results.
@@ -74,6 +84,16 @@ impl InOrder {
             self.stack_bytes = align_up(self.stack_bytes, bytes) + bytes;
             Place::Stack(self.stack_bytes - bytes)
         })
+    }
+
+    /// Two words of `bytes` each: both in registers, or else both on the stack,
+    /// aligned to their joint size. A register that is passed over stays free.
+    pub fn place_pair(&mut self, word: Type, bytes: i64) -> [Place; 2] {
+        if self.integers.len() >= 2 {
+            return [(); 2].map(|()| self.place(word, bytes));
+        }
+        self.stack_bytes = align_up(self.stack_bytes, 2 * bytes) + 2 * bytes;
+        [2, 1].map(|left| Place::Stack(self.stack_bytes - left * bytes))
     }
 }
 

@@ -27,7 +27,7 @@ fn signless(_: &Context, ty: Type) -> Option<Types> {
     (signedness != Signedness::Signless).then(|| Types::from_slice(&[Type::int(width)]))
 }
 
-fn select_each_part(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+pub(crate) fn select_each_part(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let select = arith::Select::assume(op);
     let condition = select.condition(ir);
     if ir.ty(condition) != Type::I1 || env.convert_type(ir.ty(select.result(ir))).is_none() {

@@ -3,6 +3,7 @@
 use ropt_dialects::machine::Register;
 use ropt_dialects::x64::*;
 use ropt_ir::Type;
+use smallvec::SmallVec;
 
 use crate::codegen::Registers;
 use crate::codegen::abi::{InOrder, Placement, Results, Signature};
@@ -30,7 +31,13 @@ pub(super) fn place(signature: &Signature) -> Placement {
         next.integers = &INTEGERS[1..];
         Results::Memory { address: RDI, returned_in: Some(RAX) }
     };
-    let arguments = signature.arguments.iter().map(|&ty| next.place(ty, 8)).collect();
+    let mut arguments = SmallVec::new();
+    while let Some(&ty) = signature.arguments.get(arguments.len()) {
+        match signature.pairs.binary_search(&arguments.len()) {
+            Ok(_) => arguments.extend(next.place_pair(ty, 8)),
+            Err(_) => arguments.push(next.place(ty, 8)),
+        }
+    }
     // A function of a variable number of arguments is told how many float registers to save.
     let implicit = signature.fixed.map(|_| (RAX, (FLOATS.len() - next.floats.len()) as i64));
     Placement { arguments, stack_bytes: next.stack_bytes, results, implicit, extended: Type::I32 }

@@ -8,14 +8,16 @@ use smallvec::SmallVec;
 
 use super::function::FunctionState;
 use crate::codegen::Machine;
-use crate::codegen::abi::{Place, Placement, Results, Signature, align_up};
+use crate::codegen::abi::{
+    PAIR, Place, Placement, Results, SIGN_EXTEND, Signature, ZERO_EXTEND, align_up,
+};
 
 type InRegisters<T> = SmallVec<[(Register, T); 8]>;
 
 fn place(
     cx: &Context,
     machine: &Machine,
-    arguments: &[Type],
+    (arguments, attrs): (&[Type], Option<Attr>),
     fixed: Option<usize>,
     results: &[Type],
 ) -> Placement {
@@ -23,9 +25,15 @@ fn place(
     let plain = |types: &[Type]| -> SmallVec<[Type; 16]> {
         types.iter().map(|&ty| if mem::space_of(cx, ty).is_some() { word } else { ty }).collect()
     };
-    machine
-        .target
-        .place(cx, &Signature { arguments: &plain(arguments), fixed, results: &plain(results) })
+    let is_pair = |&at: &usize| at + 1 < arguments.len() && has_attr(cx, attrs, at, PAIR);
+    let pairs: &SmallVec<[usize; 4]> = &(0..arguments.len()).filter(is_pair).collect();
+    let (arguments, results) = (&plain(arguments), &plain(results));
+    machine.target.place(cx, &Signature { arguments, pairs, fixed, results })
+}
+
+/// Whether the argument or result at a position has an attribute.
+fn has_attr(cx: &Context, attrs: Option<Attr>, position: usize, name: &str) -> bool {
+    attrs.and_then(|all| all.as_array(cx)?.get(position)?.entry(cx, name)).is_some()
 }
 
 /// The offset of each field of a C struct, and the slot that holds it.
@@ -61,10 +69,10 @@ fn bitcast(ir: &mut Ir, value: Value, ty: Type) -> Value {
 /// Widens a narrow integer as its attributes ask. C takes a `bool` to be 0 or 1, so an `i1` always is.
 fn extend(ir: &mut Ir, value: Value, attrs: Option<Attr>, index: usize, wide: Type) -> Value {
     let (cx, ty) = (ir.cx(), ir.ty(value));
-    let has = |name| attrs.and_then(|all| all.as_array(cx)?.get(index)?.entry(cx, name)).is_some();
+    let has = |name| has_attr(cx, attrs, index, name);
     match ty.int_width().is_some_and(|bits| Some(bits) < wide.int_width()) {
-        true if has("llvm.signext") => arith::ExtSI::build(ir, wide, value),
-        true if has("llvm.zeroext") || ty == Type::I1 => arith::ExtUI::build(ir, wide, value),
+        true if has(SIGN_EXTEND) => arith::ExtSI::build(ir, wide, value),
+        true if has(ZERO_EXTEND) || ty == Type::I1 => arith::ExtUI::build(ir, wide, value),
         _ => value,
     }
 }
@@ -79,8 +87,16 @@ pub(super) fn receive_arguments(
     let Some(block) = ir.entry_block(function.body(ir)) else { return Ok(()) };
     let (cx, signature, args) =
         (ir.cx(), function.signature(ir), Values::from_slice(ir.args(block)));
-    let (placement, pointer) =
-        (place(cx, machine, &signature.inputs, None, &signature.results), mem::pointer(cx, 0));
+    let (placement, pointer) = (
+        place(
+            cx,
+            machine,
+            (&signature.inputs, ir.attr(function.op(), func::Func::ARG_ATTRS)),
+            None,
+            &signature.results,
+        ),
+        mem::pointer(cx, 0),
+    );
     let used = || args.iter().copied().zip(placement.arguments.iter().copied());
     let mut defs = InRegisters::new();
     for (arg, place) in used().filter(|&(arg, _)| ir.is_used(arg)) {
@@ -118,7 +134,7 @@ pub(super) fn select_return(ir: &mut Ir, env: &mut Env, op: func::Return) -> Out
         values.push(arith::integer(ir, Type::I32, 0));
     }
     let (types, mut uses) = (ir.types(&values), InRegisters::new());
-    let placement = place(cx, machine, &[], None, &types);
+    let placement = place(cx, machine, (&[], None), None, &types);
     match placement.results {
         Results::Registers(registers) => {
             for (index, (register, value)) in registers.into_iter().zip(values).enumerate() {
@@ -151,10 +167,15 @@ pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
             _ => (Callee::Value(ir.operand(op, 0)), &ir.operands(op)[1..], None),
         };
     let (arguments, types) = (Values::from_slice(arguments), ir.types(ir.results(op)));
-    let placement =
-        place(cx, machine, &ir.types(&arguments), fixed.map(|count| count as usize), &types);
-    let (attrs, pointer, mut uses) =
-        (ir.attr_named(op, "arg_attrs"), || mem::pointer(cx, 0), InRegisters::new());
+    let attrs = ir.attr_named(op, "arg_attrs");
+    let placement = place(
+        cx,
+        machine,
+        (&ir.types(&arguments), attrs),
+        fixed.map(|count| count as usize),
+        &types,
+    );
+    let (pointer, mut uses) = (|| mem::pointer(cx, 0), InRegisters::new());
     state.outgoing = state.outgoing.max(placement.stack_bytes);
     for (index, (value, &place)) in arguments.into_iter().zip(&placement.arguments).enumerate() {
         let value = extend(ir, value, attrs, index, placement.extended);

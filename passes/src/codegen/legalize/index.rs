@@ -1,31 +1,38 @@
-//! Giving `index` the target's width, and refusing the types that no register holds.
+//! The scan before the conversion: it gives `index` the target's width, and finds the types that no
+//! register holds.
 
 use ropt_dialects::{arith, func};
 use ropt_ir::prelude::*;
 
+use super::types::holds;
 use crate::codegen::Machine;
 
+/// The types that the conversion must look out for.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Each type of a value that no register holds, with the first place that has it.
+    pub(super) unheld: Vec<(Type, Loc)>,
+    /// Whether there is a vector, or a signature with a type that no register holds.
+    pub(super) others: bool,
+}
+
 /// Every op on `index` is also an op on integers, so the values change type where they are.
-pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Result {
+pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
     let (cx, word) = (ir.cx(), machine.target.layout().word());
     let fixed = |ty: Type| if ty == Type::INDEX { word } else { ty };
-    let retype = |ir: &mut Ir, value: Value| {
+    let retype = |ir: &mut Ir, found: &mut Found, value: Value| {
         let ty = fixed(ir.ty(value));
         ir.set_type(value, ty);
-        if machine.register_class(cx, ty).is_some() {
-            return Ok(());
+        if holds(machine, cx, ty) {
+            found.others |= !ty.is_scalar() && ty.as_vector(cx).is_some();
+        } else if found.unheld.iter().rev().all(|&(known, _)| known != ty) {
+            found.unheld.push((ty, ir.value_loc(value)));
         }
-        let message = format!(
-            "{} has no register for a value of type {}",
-            machine.target.names()[0],
-            ty.show(cx)
-        );
-        Err(Diagnostic::error(ir.value_loc(value), message))
     };
-    let mut casts = Vec::new();
+    let (mut casts, mut found) = (Vec::new(), Found::default());
     for op in ir.walk(root).collect::<Vec<_>>() {
         for index in 0..ir.results(op).len() {
-            retype(ir, ir.results(op)[index])?;
+            retype(ir, &mut found, ir.results(op)[index]);
         }
         if let Some(constant) = ir.cast::<arith::Constant>(op) {
             let value = constant.value(ir);
@@ -39,16 +46,19 @@ pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Result {
             let [inputs, results] = [&signature.inputs, &signature.results]
                 .map(|all| all.iter().copied().map(fixed).collect::<Types>());
             function.set_function_type(ir, Type::function(cx, &inputs, &results));
+            found.others |= inputs.iter().chain(&results).any(|&ty| !holds(machine, cx, ty));
             let args: Vec<Value> =
                 ir.blocks(function.body(ir)).flat_map(|block| ir.args(block)).copied().collect();
-            args.into_iter().try_for_each(|arg| retype(ir, arg))?;
+            args.into_iter().for_each(|arg| retype(ir, &mut found, arg));
         }
     }
     for cast in casts {
         ir.build_before(cast);
         let (input, ty) = (ir.operand(cast, 0), ir.ty(ir.result(cast)));
-        let resized = super::promote::resize(ir, input, ty, ir.is::<arith::IndexCast>(cast));
-        ir.replace(cast, &[resized]);
+        if ty.is_scalar() {
+            let resized = super::promote::resize(ir, input, ty, ir.is::<arith::IndexCast>(cast));
+            ir.replace(cast, &[resized]);
+        }
     }
-    Ok(())
+    found
 }

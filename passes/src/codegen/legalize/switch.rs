@@ -13,7 +13,7 @@ rules! {
     Switch => fn search;
 }
 
-fn search(ir: &mut Ir, _: &mut Env, op: Switch) -> Outcome {
+pub(super) fn search(ir: &mut Ir, _: &mut Env, op: Switch) -> Outcome {
     let (cx, mut cases) = (ir.cx(), op.cases(ir));
     // The sort is stable, so of two cases with one value the first stays.
     cases.sort_by_cached_key(|case| case.0.as_big_int(cx));

@@ -10,6 +10,7 @@ use ropt_ir::prelude::*;
 
 use self::c_interface::CInterface;
 use self::signature::Signature;
+pub(crate) use self::signature::{dictionary_at, list};
 use super::memref::Unranked;
 use super::{Lowering, abi, library};
 
@@ -56,7 +57,10 @@ fn function(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         return Err("its signature stays".into());
     }
     if let Some(entry) = entry.filter(|_| !is_converted) {
-        convert_arguments(ir, env, entry, &signature.types(ir.cx()).inputs)?;
+        let old = ir.types(ir.args(entry));
+        replace_arguments(ir, entry, &signature.types(ir.cx()).inputs, |ir, mut fields| {
+            abi::from_fields(ir, env, &old, &mut fields)
+        })?;
     }
     signature.apply(ir, function);
     function.set_sym_name(ir, emitted);
@@ -68,12 +72,16 @@ fn function(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     Ok(())
 }
 
-fn convert_arguments(ir: &mut Ir, env: &mut Env, entry: Block, field_types: &[Type]) -> Result {
+/// Gives an entry block arguments of other types. `rebuild` makes of those a value for each old one.
+pub(crate) fn replace_arguments(
+    ir: &mut Ir,
+    entry: Block,
+    types: &[Type],
+    rebuild: impl FnOnce(&mut Ir, &[Value]) -> Result<Values>,
+) -> Result {
     let (old, loc) = (Values::from_slice(ir.args(entry)), ir.cursor_loc());
-    let fields: Values = field_types.iter().map(|&ty| ir.add_arg(entry, ty, loc)).collect();
-    let new = ir.build_at(ir.start_of(entry), |ir| {
-        abi::from_fields(ir, env, &ir.types(&old), &mut &fields[..])
-    })?;
+    let fields: Values = types.iter().map(|&ty| ir.add_arg(entry, ty, loc)).collect();
+    let new = ir.build_at(ir.start_of(entry), |ir| rebuild(ir, &fields))?;
     old.iter().zip(new).for_each(|(&old, new)| ir.replace_all_uses(old, new));
     ir.erase_args(entry, |index| index < old.len())
 }

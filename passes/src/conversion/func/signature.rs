@@ -66,7 +66,7 @@ impl Signature {
 }
 
 /// The dictionary at a position of `arg_attrs` or `res_attrs`.
-pub(super) fn dictionary_at(cx: &Context, attrs: Option<Attr>, position: usize) -> Attr {
+pub(crate) fn dictionary_at(cx: &Context, attrs: Option<Attr>, position: usize) -> Attr {
     let own = attrs.and_then(|all| all.as_array(cx)?.get(position).copied());
     own.unwrap_or_else(|| Attr::dictionary(cx, []))
 }
@@ -86,7 +86,7 @@ fn spread(ir: &Ir, env: &mut Env, types: &[Type], attrs: Option<Attr>) -> Result
 }
 
 /// An `arg_attrs` or `res_attrs`, unless it would say nothing.
-pub(super) fn list(cx: &Context, dictionaries: Vec<Attr>) -> Option<Attr> {
+pub(crate) fn list(cx: &Context, dictionaries: Vec<Attr>) -> Option<Attr> {
     let is_needed =
         dictionaries.iter().any(|it| it.as_dictionary(cx).is_some_and(|it| !it.is_empty()));
     is_needed.then(|| Attr::array(cx, dictionaries))
