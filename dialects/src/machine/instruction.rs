@@ -134,6 +134,8 @@ pub enum Piece {
     Text(&'static str),
     /// The field at a position, and for a register perhaps another width.
     Field(u8, Option<u16>),
+    /// The address at a position, without its closing bracket, so that the text can add to it.
+    OpenAddress(u8),
 }
 
 /// What an instruction does besides computing its results.
@@ -187,6 +189,8 @@ pub struct Instruction {
     pub text: &'static [Piece],
     /// The names of its target's registers.
     pub register_name: RegisterName,
+    /// The op with the same fields that does the same in another encoding.
+    pub variant: Option<&'static OpDef>,
 }
 
 impl Instruction {

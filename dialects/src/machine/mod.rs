@@ -50,8 +50,19 @@ pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("
 /// | `w: Size` | A case of an [`enum_attr!`](ropt_ir::enum_attr) that is stored as `Bare` |
 ///
 /// The brackets hold [`Properties`], in lower case. In the text, `{a}` is a field, `{a:8}` a register at
-/// another width, and `; ` starts a new line. No condition flag lives from one op to the next: a compare
-/// and what tests it are one row.
+/// another width, `{m..}` an address without its closing bracket, `{{` and `}}` are braces, and `; ` starts
+/// a new line. No condition flag lives from one op to the next: a compare and what tests it are one row.
+///
+/// # Two encodings in one row
+///
+/// ```text
+/// dialect "x64", register_name, variant "vex";
+///
+/// AddLanes(a: XMM, b: XMM) -> (d: XMM ~ a) "<v>paddd {b}, <{a}, >{d}";
+/// ```
+///
+/// A row with angle brackets gives two ops. `x64.add_lanes` leaves out what is in them, and reads `~` as
+/// `=`. Its [`Instruction::variant`], `x64.vex.add_lanes`, has all of the text, and any register for `d`.
 #[macro_export]
 macro_rules! instructions {
     ($($rows:tt)*) => { $crate::__ir::__macros::instructions! { [$crate] $($rows)* } };

@@ -47,6 +47,13 @@ impl MachineOp {
         Some(Self { op, instruction: ir.def(op).interface()? })
     }
 
+    /// Turns it into its [`Instruction::variant`], if it has one.
+    pub fn use_variant(self, ir: &mut Ir) {
+        if let Some(def) = self.variant {
+            ir.rewrite(self.op, &NewOp { def, ..ir.describe(self.op) });
+        }
+    }
+
     /// How many registers its address has.
     #[inline]
     pub fn address_registers(self, ir: &Ir) -> usize {
@@ -121,6 +128,12 @@ impl MachineOp {
         [0, 1].map(|which| {
             list(which).unwrap_or(&[]).iter().map(|&register| Register(register as u8))
         })
+    }
+
+    /// Adds the address of an instruction whose last input that is.
+    pub fn add_address(cx: &Context, new: &mut NewOp, address: Address) {
+        new.operands.extend(address.registers());
+        new.attrs.extend(address.to_attrs(cx));
     }
 
     /// Adds operands and results in fixed registers to an instruction that has [`Properties::ABI`].

@@ -10,7 +10,6 @@ crate::instructions! {
     CmpImmJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "cmp{w} ${n}, {a}; j{c} {yes}";
     CmpLoadJump(w: Size, c: Condition, a: GPR(w), m: address, yes: label, no: label) [flags, reads] "cmp{w} {m}, {a}; j{c} {yes}";
     TestJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "test{w} ${n}, {a}; j{c} {yes}";
-    FloatJump(p: Precision, c: Condition, a: XMM, b: XMM, yes: label, no: label) [flags] "ucomis{p} {b}, {a}; j{c} {yes}";
     Trap() [stops, writes] "ud2";
 
     /// The function's arguments arrive.
@@ -18,6 +17,10 @@ crate::instructions! {
     Call(f: symbol) [abi, calls, flags] "call {f}@PLT";
     CallPointer(f: GPR) [abi, calls, flags] "call *{f}";
     Return() [abi, returns] "ret";
+    // Code that was compiled for SSE is slow while the upper halves of the vector registers are in use.
+    CleanCall(f: symbol) [abi, calls, flags] "vzeroupper; call {f}@PLT";
+    CleanCallPointer(f: GPR) [abi, calls, flags] "vzeroupper; call *{f}";
+    CleanReturn() [abi, returns] "vzeroupper; ret";
 
     /// Takes a multiple of 16 bytes of the stack. It touches each page, so that none of the guard is skipped.
     GrowStack(bytes: GPR, m: address) -> (d: GPR = bytes) [flags, moves_stack] "1: cmpq $4096, {d}; jb 2f; subq $4096, %rsp; orq $0, (%rsp); subq $4096, {d}; jmp 1b; 2: subq {d}, %rsp; orq $0, (%rsp); leaq {m}, {d}";

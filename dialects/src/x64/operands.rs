@@ -6,8 +6,12 @@ use crate::machine::{Register, RegisterClass};
 
 /// The general-purpose registers.
 pub const GPR: RegisterClass = RegisterClass::Integer;
-/// The SSE registers.
+/// The registers of floats and vectors.
 pub const XMM: RegisterClass = RegisterClass::Float;
+/// The mask registers of AVX-512.
+pub const MASK: RegisterClass = RegisterClass::Other;
+/// The register in which an SSE blend takes its mask.
+pub const XMM0: Register = xmm(0);
 
 macro_rules! general_registers {
     ($($name:ident $number:literal $names:expr,)*) => {
@@ -37,17 +41,25 @@ general_registers! {
     R15 15 ["r15b", "r15w", "r15d", "r15"],
 }
 
-static SSE_NAMES: [&str; 16] = [
-    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
-    "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
-];
+macro_rules! vector_names {
+    ($($number:literal)*) => { [$([concat!("xmm", $number), concat!("ymm", $number), concat!("zmm", $number)]),*] };
+}
+
+/// Each register's name at 128, 256 and 512 bits.
+static VECTOR_NAMES: [[&str; 3]; 16] = vector_names!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+static MASK_NAMES: [&str; 8] = ["k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7"];
+
+/// The mask register of a number.
+pub const fn mask(number: u8) -> Register {
+    Register::new(MASK, number)
+}
 
 /// The SSE register of a number.
 pub const fn xmm(number: u8) -> Register {
     Register::new(XMM, number)
 }
 
-/// A register's name at a width in bits, where 0 is its full width.
+/// A register's name at a width in bits, where 0 is 64 bits or `xmm`.
 pub fn register_name(register: Register, bits: u32) -> Option<&'static str> {
     let number = usize::from(register.number());
     match register.class() {
@@ -55,8 +67,8 @@ pub fn register_name(register: Register, bits: u32) -> Option<&'static str> {
             .get(number)?
             .get(if bits == 0 { 3 } else { (bits / 8).ilog2() as usize })
             .copied(),
-        XMM => SSE_NAMES.get(number).copied(),
-        RegisterClass::Other => None,
+        XMM => VECTOR_NAMES.get(number)?.get(bits as usize / 256).copied(),
+        MASK => MASK_NAMES.get(number).copied(),
     }
 }
 
@@ -68,6 +80,27 @@ enum_attr! {
 enum_attr! {
     /// The size of a float operand, as a suffix.
     pub enum Precision = "x64.precision", Bare { Single = "s", Double = "d" }
+}
+
+enum_attr! {
+    /// How much of a vector register is used. Its value is the number of bits.
+    pub enum Span = "x64.span", Bare { Xmm = "xmm" = 128, Ymm = "ymm" = 256, Zmm = "zmm" = 512 }
+}
+
+impl Span {
+    /// The least that holds so many bytes.
+    pub const fn holding(bytes: i64) -> Self {
+        match bytes {
+            ..=16 => Self::Xmm,
+            17..=32 => Self::Ymm,
+            _ => Self::Zmm,
+        }
+    }
+
+    /// Its bytes.
+    pub const fn bytes(self) -> i64 {
+        self as i64 / 8
+    }
 }
 
 enum_attr! {

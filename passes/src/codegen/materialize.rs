@@ -17,6 +17,14 @@ use super::{Machine, Target};
 /// How many of the last constants that were made in a block are used again.
 const REMEMBERED: usize = 4;
 
+/// What the names of the pool's entries start with.
+const POOL: &[u8] = b"ropt.constant.";
+
+/// Whether a symbol is a [`pool_entry`], which never changes and is aligned to its size.
+pub fn is_pool_entry(cx: &Context, name: Ident) -> bool {
+    name.bytes(cx).starts_with(POOL)
+}
+
 /// The name of a read-only global that holds a number or elements. All who ask for one share it.
 pub fn pool_entry(env: &mut Env, constant: Attr) -> Ident {
     let (cx, mut bytes) = (env.cx(), Vec::new());
@@ -30,7 +38,7 @@ pub fn pool_entry(env: &mut Env, constant: Attr) -> Ident {
         .rev()
         .flat_map(|byte| [byte >> 4, byte & 15])
         .map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-    let name = cx.ident(b"ropt.constant.".iter().copied().chain(digits).collect::<Vec<u8>>());
+    let name = cx.ident(POOL.iter().copied().chain(digits).collect::<Vec<u8>>());
     env.request(name, move |ir| {
         let (cx, size) = (ir.cx(), bytes.len() as i64);
         let global = mem::Global::create(ir, name, size, 1 << size.trailing_zeros().min(6));
@@ -71,8 +79,10 @@ impl Pass for Materialize {
             full: true,
         };
         for function in children::<machine::Func>(ir, root) {
-            place_near_uses(ir, Machine::of(env), function.body(ir))?;
+            let (machine, body) = (Machine::of(env), function.body(ir));
+            place_near_uses(ir, machine, body)?;
             conversion.run(ir, env, function.op())?;
+            machine.target.refine(ir, machine, body)?;
         }
         Ok(())
     }

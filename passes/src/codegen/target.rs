@@ -38,8 +38,8 @@ pub trait Target: Sync {
     /// The width of pointers, and the address spaces.
     fn layout(&self) -> DataLayout;
 
-    /// The registers that hold a type; `None` if none do. Pointers are asked about as integers.
-    fn register_class(&self, cx: &Context, ty: Type) -> Option<RegisterClass>;
+    /// The registers that hold a type on a CPU; `None` if none do. Pointers are asked about as integers.
+    fn register_class(&self, cx: &Context, cpu: usize, ty: Type) -> Option<RegisterClass>;
 
     /// What `legalize` does with each op and type, on a CPU.
     fn legality(&self, cpu: usize) -> Vec<Entry>;
@@ -52,6 +52,11 @@ pub trait Target: Sync {
 
     /// Whether making a constant or an address takes enough to be worth a register throughout a loop.
     fn is_costly(&self, ir: &Ir, constant: Op) -> bool;
+
+    /// Runs on each function once all its ops are instructions, and before they get registers.
+    fn refine(&self, _ir: &mut Ir, _machine: &Machine, _body: Region) -> Result {
+        Ok(())
+    }
 
     /// Where the calling convention puts arguments and results.
     fn place(&self, cx: &Context, signature: &Signature) -> Placement;
@@ -75,7 +80,7 @@ pub trait Target: Sync {
     fn registers(&self) -> &'static Registers;
 
     /// Makes, at the cursor, the instructions for a copy that the allocator asks for.
-    fn copy(&self, ir: &mut Ir, copy: Move);
+    fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move);
 
     /// Makes, at the cursor, the instructions that set a frame up.
     fn prologue(&self, ir: &mut Ir, frame: &Frame);
@@ -127,11 +132,11 @@ impl Machine {
     #[inline]
     pub fn register_class(&self, cx: &Context, ty: Type) -> Option<RegisterClass> {
         if ty.is_scalar() {
-            return self.target.register_class(cx, ty);
+            return self.target.register_class(cx, self.cpu, ty);
         }
         match ropt_dialects::mem::space_of(cx, ty) {
             Some(space) => self.target.layout().has_space(space).then_some(RegisterClass::Integer),
-            None => self.target.register_class(cx, ty),
+            None => self.target.register_class(cx, self.cpu, ty),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use ropt_dialects::machine::Register;
 use ropt_dialects::x64::*;
-use ropt_ir::Type;
+use ropt_ir::{Context, Type};
 use smallvec::SmallVec;
 
+use super::operands::bytes_of;
 use crate::codegen::Registers;
 use crate::codegen::abi::{InOrder, Placement, Results, Signature};
 
@@ -14,6 +15,8 @@ pub(super) static REGISTERS: Registers = Registers {
         RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11,
         xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7),
         xmm(8), xmm(9), xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15),
+        // `k0` stands for no mask.
+        mask(1), mask(2), mask(3), mask(4), mask(5), mask(6), mask(7),
     ],
     preserved: &[RBP, RBX, R12, R13, R14, R15],
     frame_pointer: RBP,
@@ -22,7 +25,7 @@ pub(super) static REGISTERS: Registers = Registers {
 const INTEGERS: &[Register] = &[RDI, RSI, RDX, RCX, R8, R9];
 const FLOATS: &[Register] = &[xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
 
-pub(super) fn place(signature: &Signature) -> Placement {
+pub(super) fn place(cx: &Context, signature: &Signature) -> Placement {
     let mut next = InOrder { integers: INTEGERS, floats: FLOATS, stack_bytes: 0 };
     let results = if signature.results.len() <= 2 {
         let mut next = InOrder { integers: &[RAX, RDX], floats: FLOATS, stack_bytes: 0 };
@@ -35,7 +38,7 @@ pub(super) fn place(signature: &Signature) -> Placement {
     while let Some(&ty) = signature.arguments.get(arguments.len()) {
         match signature.pairs.binary_search(&arguments.len()) {
             Ok(_) => arguments.extend(next.place_pair(ty, 8)),
-            Err(_) => arguments.push(next.place(ty, 8)),
+            Err(_) => arguments.push(next.place(ty, bytes_of(cx, ty).max(8))),
         }
     }
     // A function of a variable number of arguments is told how many float registers to save.

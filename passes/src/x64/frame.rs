@@ -6,32 +6,10 @@ use ropt_dialects::x64::{self, Size::Quad, *};
 use ropt_ir::Ir;
 
 use crate::codegen::abi::align_up;
-use crate::codegen::frame::{self as shared, Frame, STACK_ALIGNMENT};
+use crate::codegen::frame::{Frame, STACK_ALIGNMENT};
 
 const WORD: i64 = 8;
 const PAGE: i64 = 4096;
-
-pub(super) fn copy(ir: &mut Ir, copy: shared::Move) {
-    let precision = |bytes| if bytes <= 4 { Precision::Single } else { Precision::Double };
-    match copy {
-        shared::Move::Copy { from, to, .. } if to.class() == GPR => {
-            x64::Move::place(ir, Quad, from, to)
-        }
-        shared::Move::Copy { from, to, .. } => MoveFloat::place(ir, from, to),
-        shared::Move::Spill { from, to, .. } if from.class() == GPR => {
-            Store::place(ir, Quad, from, to)
-        }
-        shared::Move::Spill { from, to, bytes } => {
-            StoreFloat::place(ir, precision(bytes), from, to)
-        }
-        shared::Move::Reload { from, to, .. } if to.class() == GPR => {
-            Load::place(ir, Quad, from, to)
-        }
-        shared::Move::Reload { from, to, bytes } => {
-            LoadFloat::place(ir, precision(bytes), from, to)
-        }
-    };
-}
 
 /// The bytes of the return address and of all that is pushed.
 fn pushed_bytes(frame: &Frame) -> i64 {

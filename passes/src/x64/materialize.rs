@@ -21,7 +21,7 @@ rules! {
     Constant(integer(n)) if i32::try_from(n).is_ok() => MoveImm(Quad, n);
     Constant(integer(n)) => MoveImm64(n);
 
-    Constant(value): float(_) if value.as_float_bits(ir.cx()) == Some(0) => ZeroFloat();
+    Constant(value): float(_) if value.as_float_bits(ir.cx()) == Some(0) => ZeroVector();
     Constant(value): float(p) => LoadFloat(p, { Address::new(Base::Symbol(pool_entry(env, value)), 0) });
 
     AddressOf(name, external = true) => LoadGot(name);

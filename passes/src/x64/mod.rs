@@ -1,10 +1,12 @@
 //! The x86-64 target, with the System V ABI.
 
 mod abi;
+mod copies;
 mod frame;
 mod legality;
 mod materialize;
 mod operands;
+mod refine;
 mod select;
 mod syntax;
 
@@ -21,8 +23,10 @@ use crate::layout::DataLayout;
 /// The target.
 pub struct X64;
 
-/// The position of `x86-64-v3` among the CPUs. It adds FMA, LZCNT, BMI1 and BMI2.
+/// The position of `x86-64-v3` among the CPUs. It adds AVX2, FMA, F16C, LZCNT, BMI1 and BMI2.
 const V3: usize = 1;
+/// The position of `x86-64-v4`. It adds AVX-512 F, BW, CD, DQ and VL.
+const V4: usize = 2;
 
 fn has_v3(env: &Env) -> bool {
     Machine::of(env).cpu >= V3
@@ -55,11 +59,11 @@ impl Target for X64 {
         DataLayout { pointer_bits: 64, special_spaces: &[syntax::GS, syntax::FS] }
     }
 
-    fn register_class(&self, _: &Context, ty: Type) -> Option<RegisterClass> {
+    fn register_class(&self, cx: &Context, cpu: usize, ty: Type) -> Option<RegisterClass> {
         match ty {
             Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 => Some(x64::GPR),
             Type::F32 | Type::F64 => Some(x64::XMM),
-            _ => None,
+            _ => operands::vector_register(cx, cpu, ty),
         }
     }
 
@@ -79,8 +83,12 @@ impl Target for X64 {
         materialize::is_costly(ir, constant)
     }
 
-    fn place(&self, _: &Context, signature: &Signature) -> Placement {
-        abi::place(signature)
+    fn refine(&self, ir: &mut Ir, machine: &Machine, body: Region) -> Result {
+        refine::run(ir, machine, body)
+    }
+
+    fn place(&self, cx: &Context, signature: &Signature) -> Placement {
+        abi::place(cx, signature)
     }
 
     fn entry(&self) -> &'static OpDef {
@@ -120,8 +128,8 @@ impl Target for X64 {
         &abi::REGISTERS
     }
 
-    fn copy(&self, ir: &mut Ir, copy: Move) {
-        frame::copy(ir, copy);
+    fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move) {
+        copies::make(ir, cpu, copy);
     }
 
     fn prologue(&self, ir: &mut Ir, frame: &Frame) {

@@ -1,8 +1,8 @@
 //! The tests that x86-64's rules put to types and operands.
 
 use ropt_dialects::arith::{FloatPredicate, IntPredicate};
-use ropt_dialects::machine::{Address, Base};
-use ropt_dialects::x64::{Condition, Precision, Size};
+use ropt_dialects::machine::{Address, Base, RegisterClass};
+use ropt_dialects::x64::{self, Condition, Floats, Precision, Size, Span};
 use ropt_dialects::{arith, mem};
 use ropt_ir::prelude::*;
 
@@ -30,6 +30,40 @@ pub(super) fn float(_: &Ir, ty: Type) -> Option<Precision> {
     match ty {
         Type::F32 => Some(Precision::Single),
         Type::F64 => Some(Precision::Double),
+        _ => None,
+    }
+}
+
+/// A float or a vector of floats.
+pub(super) fn floats(ir: &Ir, ty: Type) -> Option<Floats> {
+    Some(match (ty.lane(ir.cx()), ty.is_scalar()) {
+        (Type::F32, true) => Floats::Single,
+        (Type::F64, true) => Floats::Double,
+        (Type::F32, false) => Floats::Singles,
+        (Type::F64, false) => Floats::Doubles,
+        _ => return None,
+    })
+}
+
+/// The bytes that a number or a vector fills.
+pub(super) fn bytes_of(cx: &Context, ty: Type) -> i64 {
+    let lanes = if ty.is_scalar() { 1 } else { ty.element_count(cx).unwrap_or(0) };
+    lanes.saturating_mul(ty.lane(cx).bit_width().unwrap_or(0).into()) / 8
+}
+
+/// How much of its register a float or a vector takes.
+pub(super) fn span(ir: &Ir, value: Value) -> Span {
+    Span::holding(bytes_of(ir.cx(), ir.ty(value)))
+}
+
+/// The registers that hold a vector on a CPU.
+pub(super) fn vector_register(cx: &Context, cpu: usize, ty: Type) -> Option<RegisterClass> {
+    let vector = ty.as_vector(cx).filter(|it| it.shape.len() == 1)?;
+    let bytes = bytes_of(cx, ty);
+    match vector.element {
+        Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64 => {
+            [16, 32, 64][..=cpu].contains(&bytes).then_some(x64::XMM)
+        }
         _ => None,
     }
 }

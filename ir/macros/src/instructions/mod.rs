@@ -1,6 +1,7 @@
 //! `instructions!`: from the rows of a table to machine ops.
 
 mod row;
+mod text;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -8,6 +9,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, LitStr, Path, Result, Token};
 
 use self::row::{Field, Kind, Role, Row, Width};
+use self::text::Part;
 use crate::ops::{doc_text, snake_case, view_type};
 
 /// As many registers as fit one integer attribute.
@@ -20,6 +22,15 @@ struct Table {
     ir: TokenStream,
     dialect: String,
     register_names: Path,
+    /// The word in the names of its rows' variants, if they have any.
+    variant: Option<String>,
+}
+
+/// Which of a row's ops is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Plain,
+    Variant,
 }
 
 pub(crate) fn expand(library: &TokenStream, input: TokenStream) -> Result<TokenStream> {
@@ -28,25 +39,32 @@ pub(crate) fn expand(library: &TokenStream, input: TokenStream) -> Result<TokenS
         let dialect = input.parse::<LitStr>()?.value();
         input.parse::<Token![,]>()?;
         let register_names = input.parse()?;
+        let mut variant = None;
+        if input.parse::<Option<Token![,]>>()?.is_some() {
+            input.parse::<Ident>()?;
+            variant = Some(input.parse::<LitStr>()?.value());
+        }
         input.parse::<Token![;]>()?;
         let rows = std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse()))
             .collect::<Result<_>>()?;
-        Ok((dialect, register_names, rows))
+        Ok((dialect, register_names, variant, rows))
     };
-    let (dialect, register_names, rows): (_, _, Vec<Row>) = parse.parse2(input)?;
+    let (dialect, register_names, variant, rows): (_, _, _, Vec<Row>) = parse.parse2(input)?;
     let table = Table {
         machine: quote!(#library::machine),
         ir: quote!(#library::__ir),
         dialect,
         register_names,
+        variant,
     };
     let items = rows.iter().map(|row| table.op(row)).collect::<Result<Vec<_>>>()?;
     let (ir, names) = (&table.ir, rows.iter().map(|row| &row.name));
+    let variants = rows.iter().filter(|row| table.has_variant(row)).map(Row::variant_static);
     Ok(quote! {
         #(#items)*
 
         /// The instructions that are declared here.
-        pub static OPS: &[&#ir::def::OpDef] = &[#(<#names as #ir::def::OpView>::DEF),*];
+        pub static OPS: &[&#ir::def::OpDef] = &[#(<#names as #ir::def::OpView>::DEF,)* #(&#variants),*];
     })
 }
 
@@ -70,16 +88,55 @@ impl Row {
         self.fields.iter().filter_map(Field::register).filter(|it| it.role == role).count() as u8
     }
 
+    /// The name of the static that declares its variant.
+    fn variant_static(&self) -> Ident {
+        Ident::new(&format!("{}_VARIANT", snake_case(&self.name).to_uppercase()), self.name.span())
+    }
+
     fn has(&self, property: &str) -> bool {
         self.properties.iter().any(|own| own == property)
     }
 }
 
 impl Table {
+    fn has_variant(&self, row: &Row) -> bool {
+        self.variant.is_some() && row.text.value().contains('<')
+    }
+
+    fn full_name(&self, row: &Row, form: Form) -> String {
+        let word = self.variant.as_ref().filter(|_| form == Form::Variant);
+        let infix = word.map(|word| format!("{word}.")).unwrap_or_default();
+        format!("{}.{infix}{}", self.dialect, snake_case(&row.name).trim_start_matches('_'))
+    }
+
+    fn assembly(&self, row: &Row, form: Form) -> String {
+        match self.variant {
+            Some(_) => text::of_form(&row.text.value(), form == Form::Variant),
+            None => row.text.value(),
+        }
+    }
+
+    fn doc(&self, row: &Row, form: Form) -> String {
+        format!("{} `{}`", doc_text(&row.docs), self.assembly(row, form))
+    }
+
     fn op(&self, row: &Row) -> Result<TokenStream> {
+        let (ir, name) = (&self.ir, &row.name);
+        let doc = format!("`{}`: {}", self.full_name(row, Form::Plain), self.doc(row, Form::Plain));
+        let mut items = view_type(ir, name, &doc, self.definition(row, Form::Plain)?);
+        if self.has_variant(row) {
+            let (name, definition) = (row.variant_static(), self.definition(row, Form::Variant)?);
+            items.extend(quote!(static #name: #ir::def::OpDef = #definition;));
+        }
+        let builders = self.builders(row);
+        Ok(
+            quote!(#items #[allow(clippy::too_many_arguments, unused_mut, unused_variables)] impl #name { #builders }),
+        )
+    }
+
+    fn definition(&self, row: &Row, form: Form) -> Result<TokenStream> {
         let Table { machine, ir, register_names, .. } = self;
-        let (name, mnemonic) = (&row.name, snake_case(&row.name));
-        let full_name = format!("{}.{}", self.dialect, mnemonic.trim_start_matches('_'));
+        let (name, full_name) = (&row.name, self.full_name(row, form));
         let has_address = row.fields.iter().any(|field| matches!(field.kind, Kind::Address));
         if row.registers().len() + 2 * usize::from(has_address) > MAX_REGISTERS {
             return Err(Error::new(
@@ -93,7 +150,7 @@ impl Table {
             let (field_name, slot) = (field.name.to_string(), attrs.len() as u8);
             let attr = |ty| quote!(#machine::attrs::required(#field_name, &const { #ir::def::AttrCodec::of::<#ty>() }));
             let kind = match &field.kind {
-                Kind::Register(_) => self.register(row, field)?,
+                Kind::Register(_) => self.register(row, field, form)?,
                 Kind::Immediate => {
                     attrs.push(attr(quote!(#ir::def::attr_types::I64Attr)));
                     quote!(Immediate(#ir::AttrSlot(#slot)))
@@ -129,9 +186,13 @@ impl Table {
             row.properties.iter().map(|it| Ident::new(&it.to_string().to_uppercase(), it.span()));
         let (results, temporaries, operands) =
             (row.count(Role::Result), row.count(Role::Temporary), row.count(Role::Operand));
-        let (text, doc) =
-            (self.text(row)?, format!("{} `{}`", doc_text(&row.docs), row.text.value()));
-        let definition = quote!({
+        let (text, doc, variant) =
+            (self.text(row, form)?, self.doc(row, form), row.variant_static());
+        let variant = match form == Form::Plain && self.has_variant(row) {
+            true => quote!(Some(&#variant)),
+            false => quote!(None),
+        };
+        Ok(quote!({
             const INSTRUCTION: #machine::Instruction = #machine::Instruction {
                 fields: &[#(#fields),*],
                 results: #results,
@@ -141,6 +202,7 @@ impl Table {
                 properties: #machine::Properties::NONE #(.with(#machine::Properties::#properties))*,
                 text: &[#(#text),*],
                 register_name: #register_names,
+                variant: #variant,
             };
             #ir::def::OpDef {
                 doc: #doc,
@@ -148,12 +210,7 @@ impl Table {
                 interfaces: &[&INSTRUCTION],
                 ..INSTRUCTION.op_def(#full_name)
             }
-        });
-        let (view, builders) =
-            (view_type(ir, name, &format!("`{full_name}`: {doc}"), definition), self.builders(row));
-        Ok(
-            quote!(#view #[allow(clippy::too_many_arguments, unused_mut, unused_variables)] impl #name { #builders }),
-        )
+        }))
     }
 
     fn width(&self, row: &Row, width: &Width) -> Result<TokenStream> {
@@ -168,16 +225,21 @@ impl Table {
         })
     }
 
-    fn register(&self, row: &Row, field: &Field) -> Result<TokenStream> {
+    fn register(&self, row: &Row, field: &Field, form: Form) -> Result<TokenStream> {
         let (machine, register) =
             (&self.machine, field.register().expect("it is a register field"));
         let number = |name: &Ident| {
             row.registers().iter().position(|it| it.name == *name).map(|at| at as u8)
         };
+        let is_tied = !(register.loosely && form == Form::Variant);
         let reuses =
-            register.reuses.as_ref().map_or(Ok(quote!(None)), |name| match number(name) {
-                Some(number) => Ok(quote!(Some(#number))),
-                None => Err(Error::new(name.span(), format!("the row has no register `{name}`"))),
+            register.reuses.as_ref().filter(|_| is_tied).map_or(Ok(quote!(None)), |name| {
+                match number(name) {
+                    Some(number) => Ok(quote!(Some(#number))),
+                    None => {
+                        Err(Error::new(name.span(), format!("the row has no register `{name}`")))
+                    }
+                }
             })?;
         let (own, allowed, overlaps) = (number(&field.name), &register.allowed, register.overlaps);
         let width = self.width(row, &register.width)?;
@@ -186,24 +248,27 @@ impl Table {
         })))
     }
 
-    /// The assembly text, cut at each `{field}` or `{field:bits}`. A `; ` starts a new line.
-    fn text(&self, row: &Row) -> Result<Vec<TokenStream>> {
-        let (machine, span, mut pieces) = (&self.machine, row.text.span(), Vec::new());
-        for (index, part) in row.text.value().split(['{', '}']).enumerate() {
-            if index % 2 == 0 {
-                let text = part.replace("; ", "\n\t");
-                pieces.extend((!text.is_empty()).then(|| quote!(#machine::Piece::Text(#text))));
-                continue;
+    fn text(&self, row: &Row, form: Form) -> Result<Vec<TokenStream>> {
+        let (machine, span, text) = (&self.machine, row.text.span(), self.assembly(row, form));
+        let piece = |part| {
+            let field = match part {
+                Part::Text(text) => return Ok(quote!(#machine::Piece::Text(#text))),
+                Part::Field(field) => field,
+            };
+            if let Some(name) = field.strip_suffix("..") {
+                let position = row.position(name, span)?;
+                return Ok(quote!(#machine::Piece::OpenAddress(#position)));
             }
             let (name, bits) =
-                part.split_once(':').map_or((part, None), |(name, bits)| (name, Some(bits)));
+                field.split_once(':').map_or((field, None), |(name, bits)| (name, Some(bits)));
             let bits =
                 bits.map(str::parse::<u16>).transpose().map_err(|error| Error::new(span, error))?;
             let (position, bits) =
                 (row.position(name, span)?, bits.map_or(quote!(None), |it| quote!(Some(#it))));
-            pieces.push(quote!(#machine::Piece::Field(#position, #bits)));
-        }
-        Ok(pieces)
+            Ok(quote!(#machine::Piece::Field(#position, #bits)))
+        };
+        let parts = text::parts(&text).ok_or_else(|| Error::new(span, "a `{` is not closed"))?;
+        parts.into_iter().map(piece).collect()
     }
 
     /// `describe`, which takes values, and `place`, which takes registers.

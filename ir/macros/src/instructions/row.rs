@@ -27,6 +27,8 @@ pub(super) struct RegisterField {
     /// `early` on a result, or `late` on an operand.
     pub(super) overlaps: bool,
     pub(super) reuses: Option<Ident>,
+    /// Whether the row's variant is free of `reuses`.
+    pub(super) loosely: bool,
 }
 
 pub(super) enum Kind {
@@ -92,8 +94,10 @@ fn field(input: ParseStream, role: Role) -> Result<Field> {
                     Width::Field(inner.parse()?)
                 };
             }
-            let reuses = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
-            Kind::Register(RegisterField { role, allowed: path, width, overlaps, reuses })
+            let loosely = input.parse::<Option<Token![~]>>()?.is_some();
+            let is_tied = loosely || input.parse::<Option<Token![=]>>()?.is_some();
+            let reuses = is_tied.then(|| input.parse()).transpose()?;
+            Kind::Register(RegisterField { role, allowed: path, width, overlaps, reuses, loosely })
         }
     };
     Ok(Field { name, kind })

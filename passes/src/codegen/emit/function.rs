@@ -113,6 +113,11 @@ impl Writer<'_> {
                     self.out.push_str(text);
                     continue;
                 }
+                Piece::OpenAddress(_) => {
+                    unshown_space = self.address(it)?;
+                    self.out.pop();
+                    continue;
+                }
                 Piece::Field(position, bits) => (position, bits),
             };
             match it.fields[usize::from(position)].kind {

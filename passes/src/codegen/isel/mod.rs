@@ -13,7 +13,7 @@ use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
 use self::function::FunctionState;
-pub use self::operands::{foldable_load, match_address};
+pub use self::operands::{foldable_load, is_unchanged_since, match_address};
 use super::{Machine, Target};
 
 rules! {

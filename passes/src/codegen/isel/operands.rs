@@ -72,9 +72,13 @@ fn absorb_index(ir: &Ir, address: Address) -> Option<Address> {
 /// uses the value, and nothing between the two writes memory.
 pub fn foldable_load(ir: &Ir, value: Value) -> Option<Value> {
     let load = ir.produced_by::<mem::Load>(value).filter(|_| ir.has_one_use(value))?;
-    let Cursor::Before(user) = ir.cursor() else { return None };
+    is_unchanged_since(ir, load.op()).then(|| load.address(ir))
+}
+
+/// Whether an op comes shortly before the cursor, in its block, and nothing between them writes memory.
+pub fn is_unchanged_since(ir: &Ir, load: Op) -> bool {
+    let Cursor::Before(user) = ir.cursor() else { return false };
     let mut between =
-        std::iter::successors(ir.previous_op(user), |&op| ir.previous_op(op)).take(2 * REACH);
-    (between.find(|&op| op == load.op() || ir.may_write(op))? == load.op())
-        .then(|| load.address(ir))
+        std::iter::successors(ir.previous_op(user), |&op| ir.previous_op(op)).take(4 * REACH);
+    between.find(|&op| op == load || ir.may_write(op)) == Some(load)
 }

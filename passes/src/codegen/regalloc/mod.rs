@@ -116,7 +116,7 @@ fn insert_copies(
             (None, Some(to)) => Move::Reload { from: slot(from), to, bytes: bytes(to) },
             (None, None) => unreachable!("regalloc2 copies between slots through a register"),
         };
-        machine.target.copy(ir, copy);
+        machine.target.copy(ir, machine.cpu, copy);
     }
 }
 

@@ -5,7 +5,9 @@ use ropt_dialects::arith::IntPredicate::{Eq, Ne};
 use ropt_dialects::arith::{AndI, CmpF, CmpI, Select};
 use ropt_dialects::cf::CondBr;
 use ropt_dialects::x64::Condition::{Equal, NotEqual};
+use ropt_dialects::x64::Operation::{Cmpsd, Cmpss, Maxsd, Maxss, Minsd, Minss};
 use ropt_dialects::x64::Size::Byte;
+use ropt_dialects::x64::Span::Xmm;
 use ropt_dialects::x64::*;
 use ropt_ir::prelude::*;
 
@@ -21,7 +23,7 @@ rules! {
     Select(CmpI(condition(c), a: exact(w), immediate(n)), yes, no): register(v) => CmpImmSelect(w, c, a, n, v, yes, no);
     Select(CmpI(condition(c), a: exact(w), b), yes, no): register(v) => CmpSelect(w, c, a, b, v, yes, no);
     Select(bit, yes, no): register(v) => BitSelect(bit, v, yes, no);
-    Select(bit, yes, no): float(_) => BitSelectFloat(bit, yes, no);
+    Select(bit, yes, no): float(_) => BitSelectVector(bit, span(yes), yes, no);
 
     CondBr(CmpI(condition(c), a: exact(w), immediate(n)), yes, _, no, _) => CmpImmJump(w, c, a, n, yes, no);
     CondBr(CmpI(condition(c), a: exact(w), load(m)), yes, _, no, _) => CmpLoadJump(w, c, a, m, yes, no);
@@ -36,8 +38,8 @@ rules! {
         Select(CmpF(test(c), a: float(p), b), yes, no): register(v) => FloatCmpSelect(p, c, first, second, v, yes, no);
         CondBr(CmpF(test(c), a: float(p), b), yes, _, no, _) => FloatJump(p, c, first, second, yes, no);
     }
-    CmpF(Oeq, a: float(p), b) => SingleToBits(EqualMask(p, a, b): { ir.ty(a) });
-    CmpF(Une, a: float(p), b) => SingleToBits(NotEqualMask(p, a, b): { ir.ty(a) });
-    Select(CmpF(Ogt, a, b), a, b): float(p) => GreaterFloat(p, a, b);
-    Select(CmpF(Olt, a, b), a, b): float(p) => LesserFloat(p, a, b);
+    CmpF(Oeq, a: float(p), b) => SingleToBits(BinaryImm({ [Cmpss, Cmpsd][p as usize] }, Xmm, 0, a, b): { ir.ty(a) });
+    CmpF(Une, a: float(p), b) => SingleToBits(BinaryImm({ [Cmpss, Cmpsd][p as usize] }, Xmm, 4, a, b): { ir.ty(a) });
+    Select(CmpF(Ogt, a, b), a, b): float(p) => Binary({ [Maxss, Maxsd][p as usize] }, Xmm, a, b);
+    Select(CmpF(Olt, a, b), a, b): float(p) => Binary({ [Minss, Minsd][p as usize] }, Xmm, a, b);
 }

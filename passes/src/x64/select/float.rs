@@ -4,6 +4,7 @@ use ropt_dialects::arith::{
     AddF, Bitcast, DivF, ExtF, FPToSI, MaximumF, MinimumF, MulF, NegF, SIToFP, SubF, TruncF,
 };
 use ropt_dialects::math::{self, AbsF, Ceil, CopySign, Floor, Fma, RoundEven, Trunc};
+use ropt_dialects::x64::Operation::*;
 use ropt_dialects::x64::*;
 use ropt_ir::prelude::*;
 
@@ -12,23 +13,22 @@ use crate::x64::operands::*;
 rules! {
     pub(super) static RULES;
 
-    for (Op, OnRegister, OnMemory) in [
-        (AddF, AddFloat, AddFloatLoad),
-        (SubF, SubFloat, SubFloatLoad),
-        (MulF, MulFloat, MulFloatLoad),
-        (DivF, DivFloat, DivFloatLoad),
+    for (Op, CHOICES) in [
+        (AddF, [Addss, Addsd, Addps, Addpd]),
+        (SubF, [Subss, Subsd, Subps, Subpd]),
+        (MulF, [Mulss, Mulsd, Mulps, Mulpd]),
+        (DivF, [Divss, Divsd, Divps, Divpd]),
     ] {
-        Op(a, load(m)): float(p) => OnMemory(p, a, m);
-        Op(a, b): float(p) => OnRegister(p, a, b);
+        Op(a, b): floats(t) => Binary({ CHOICES[t as usize] }, span(a), a, b);
     }
     MaximumF(a, b): float(p) => Maximum(p, a, b);
     MinimumF(a, b): float(p) => Minimum(p, a, b);
-    Fma(a, b, c): float(p) => MulAdd(p, a, b, c);
+    Fma(a, b, c): floats(t) => Fused(Fusion::Add, 231, t, span(a), c, a, b);
     math::Sqrt(a): float(p) => Sqrt(p, a);
 
-    NegF(a): T => XorFloat(a, sign_mask(T, true));
-    AbsF(a): T => AndFloat(a, sign_mask(T, false));
-    CopySign(a, b): T => OrFloat(AndFloat(a, sign_mask(T, false)), AndFloat(b, sign_mask(T, true)));
+    NegF(a): T => Binary(Xorps, span(a), a, sign_mask(T, true));
+    AbsF(a): T => Binary(Andps, span(a), a, sign_mask(T, false));
+    CopySign(a, b): T => Binary(Orps, span(a), Binary(Andps, span(a), a, sign_mask(T, false)), Binary(Andps, span(a), b, sign_mask(T, true)));
 
     // The low two bits are the direction, and 8 keeps the inexact flag clear.
     for (Op, MODE) in [(RoundEven, 8), (Floor, 9), (Ceil, 10), (Trunc, 11)] {
