@@ -19,7 +19,8 @@ from_host! {
 }
 
 lane_meanings! {
-    ACOSH = |lane| estimate(lane, libm::acosh(lane.real(0)?));
+    // The `libm` crate gives a number for a large negative operand.
+    ACOSH = |lane| estimate(lane, libm::acosh(Some(lane.real(0)?).filter(|&it| it >= 1.0).unwrap_or(f64::NAN)));
     ASINH = |lane| estimate(lane, libm::asinh(lane.real(0)?));
     ATANH = |lane| estimate(lane, libm::atanh(lane.real(0)?));
     CBRT = |lane| estimate(lane, libm::cbrt(lane.real(0)?));

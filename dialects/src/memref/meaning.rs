@@ -179,8 +179,10 @@ pub(super) const GET_GLOBAL: Meaning = Meaning(|code, ir, op| {
     let symbol = code.symbol(op, GetGlobal::assume(op).name(ir))?;
     let (cx, global, ty) = (ir.cx(), Global::assume(symbol), layout::ranked(ir, ir.result(op)));
     let view = arrange(cx, ty, Encoding::of(cx, ty.element)?, &[])?;
+    let is_private = ir.visibility(symbol) == ropt_ir::Visibility::Private;
     let contents = global
         .initial_value(ir)
+        .or(is_private.then_some(Attr::UNIT))
         .ok_or_else(|| Fault::unsupported("needs a global that another file defines"))?;
     let contents = contents.to_dense(cx).unwrap_or(contents);
     if contents != Attr::UNIT && contents.as_dense(cx).is_none() {

@@ -2,15 +2,19 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::compare_functions;
 use crate::interpret::{FaultKind, Halt, Interpreter, Precision};
+use crate::parse::parse_text;
 use crate::pass::{Observer, Pass};
+use crate::print::{PrintOptions, print};
 use crate::{Diagnostic, Ir, Loc, Op, Result, Severity};
 
 /// A pass that multiplies the jumps and calls of a run by this much is taken to have made it endless.
 const SLOWDOWN: u64 = 1000;
 
 /// An [`Observer`] that interprets `@main` before the first pass and after each, and fails at the first
-/// pass that changes its output or the way it ends. Clones share their state.
+/// pass that changes its output or the way it ends. A module without `@main` has its functions
+/// [compared](compare_functions) instead. Clones share their state.
 #[derive(Clone, Default)]
 pub struct PassChecker(Arc<Mutex<State>>);
 
@@ -19,6 +23,8 @@ enum State {
     #[default]
     Fresh,
     Expecting(Behaviour),
+    /// There is no `@main`. This is the module as the last pass left it.
+    Functions(String),
     /// The IR can no longer be interpreted, as the remark says.
     Stopped(Diagnostic),
 }
@@ -96,6 +102,26 @@ fn with_halt(diagnostic: Diagnostic, halt: &Halt) -> Diagnostic {
     messages.fold(diagnostic, |diagnostic, message| diagnostic.note(message.loc, &message.text))
 }
 
+fn text_of(ir: &Ir) -> String {
+    print(ir, ir.root(), &PrintOptions::default())
+}
+
+fn stopped(pass: &dyn Pass, reason: &str) -> State {
+    let text = format!("the pass `{}` and those after it are not checked: {reason}", pass.name());
+    State::Stopped(Diagnostic::new(Severity::Remark, Loc::UNKNOWN, text))
+}
+
+fn after_functions(pass: &dyn Pass, before: &Ir, after: &Ir) -> Result<State> {
+    let blame = |error: Diagnostic| {
+        error.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
+    };
+    crate::verify(after, after.root()).map_err(blame)?;
+    Ok(match compare_functions(before, after).map_err(blame)?[..] {
+        [] => stopped(pass, "no function can be run both before and after it"),
+        _ => State::Functions(text_of(after)),
+    })
+}
+
 impl PassChecker {
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -114,7 +140,9 @@ impl PassChecker {
 impl Observer for PassChecker {
     fn before(&self, _: &dyn Pass, ir: &Ir, _: Op) -> Result {
         let mut state = self.state();
-        if let State::Fresh = *state {
+        if matches!(*state, State::Fresh) && Interpreter::find_main(ir).is_err() {
+            *state = State::Functions(text_of(ir));
+        } else if let State::Fresh = *state {
             let behaviour = Behaviour::of(ir, u64::MAX)?;
             match behaviour.ending {
                 Err(halt) if halt.kind != FaultKind::Aborted => {
@@ -130,6 +158,10 @@ impl Observer for PassChecker {
 
     fn after(&self, pass: &dyn Pass, ir: &Ir, _: Op) -> Result {
         let mut state = self.state();
+        if let State::Functions(text) = &*state {
+            let next = after_functions(pass, &parse_text(ir.cx(), text)?, ir)?;
+            *state = next;
+        }
         let State::Expecting(before) = &*state else { return Ok(()) };
         let fuel = before.fuel_used.saturating_add(100_000).saturating_mul(SLOWDOWN);
         let blame = |error: Diagnostic| {
@@ -139,13 +171,7 @@ impl Observer for PassChecker {
         if let Err(halt @ Halt { kind: FaultKind::Unsupported, .. }) = &after.ending
             && after.fuel_used < fuel
         {
-            let text = format!("the pass `{}` and those after it are not checked", pass.name());
-            let reason = &halt.diagnostic.message().text;
-            *state = State::Stopped(Diagnostic::new(
-                Severity::Remark,
-                Loc::UNKNOWN,
-                format!("{text}: {reason}"),
-            ));
+            *state = stopped(pass, &halt.diagnostic.message().text);
             return Ok(());
         }
         let Some(difference) = before.difference(&after) else { return Ok(()) };

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::run::Program;
 use super::{Datum, Fault, LaneOp, Machine, Memory, Reg, Regs, Run};
-use crate::def::Traits;
-use crate::{Block, Ident, Ir, Op, Region, SideTable, Value};
+use crate::def::{FunctionLike, Traits};
+use crate::{Block, Ident, Ir, Op, Region, SideTable, Type, Types, Value};
 
 /// The interface of an op that the interpreter can run: it adds the op's steps to the code. A fault that
 /// it returns stops the program only if the op is reached.
@@ -295,9 +295,43 @@ impl<'a, 'i> Code<'a, 'i> {
         if let Err(fault) = self.try_op(op) {
             self.function.steps.truncate(start);
             self.function.ops.truncate(start);
-            self.step(move |_| Err(Fault(fault.0.clone())));
+            if self.stand_in_for(op).is_none() {
+                self.step(move |_| Err(Fault(fault.0.clone())));
+            }
         }
         self.current = outer;
+    }
+
+    fn stand_in_for(&mut self, op: Op) -> Option<()> {
+        let (ir, stand_in) = (self.ir, self.program.stand_in.clone()?);
+        let signature = ir.def(op).interface::<FunctionLike>().map(|it| it.signature(ir, op));
+        let (inputs, types, results): (Vec<(Reg, Type)>, Types, Regs) = match signature {
+            Some(signature) => (
+                (0..).map(Reg).zip(signature.inputs.iter().copied()).collect(),
+                Types::from_slice(&signature.results),
+                signature.results.iter().map(|_| self.temporary()).collect(),
+            ),
+            None if ir.def(op).name != ir.name(op)
+                && ir.regions(op).is_empty()
+                && ir.next_op(op).is_some() =>
+            {
+                (
+                    ir.operands(op).iter().map(|&it| (self.reg(it), ir.ty(it))).collect(),
+                    ir.types(ir.results(op)),
+                    self.regs(ir.results(op)),
+                )
+            }
+            None => return None,
+        };
+        let targets = results.clone();
+        self.step(move |machine| {
+            let inputs: Vec<_> = inputs.iter().map(|&(it, ty)| (machine[it].clone(), ty)).collect();
+            let values = stand_in(machine, &inputs, &types)?;
+            targets.iter().zip(values).for_each(|(&to, value)| machine[to] = value);
+            Ok(())
+        });
+        signature.inspect(|_| self.leave(&results));
+        Some(())
     }
 
     /// A cast of a memref converts nothing: it reads the same bytes as another type.

@@ -55,4 +55,4 @@ pub use lane::{Lane, LaneMeaning, LaneOp, LaneResult, Precision, Stop, TargetDep
 pub use machine::{Machine, Reg, Regs};
 pub use memory::{Memory, Storage};
 pub use memref::MemRef;
-pub use run::{Halt, Interpreter};
+pub use run::{Fragment, Halt, Interpreter};

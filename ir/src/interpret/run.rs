@@ -6,12 +6,16 @@ use std::rc::Rc;
 use super::code::{Function, Step};
 use super::{Code, Datum, Fault, FaultKind, Machine, Memory, Precision, Run, Storage};
 use crate::def::FunctionLike;
-use crate::{Diagnostic, Ident, Ir, Loc, Op, SideTable, Symbols};
+use crate::{Diagnostic, Ident, Ir, Loc, Op, SideTable, Symbols, Type, Value};
 
 /// The registers of all running functions, and one more for each, at which the stack has overflowed.
 const MAX_STACK: usize = 1 << 25;
 /// How many callers an error shows.
 const SHOWN_CALLERS: usize = 12;
+
+/// Runs in place of an unknown op or a function without a body. It gets the operands with their types,
+/// and the types of the results.
+pub(crate) type StandIn = Rc<dyn Fn(&mut Machine, &[(Datum, Type)], &[Type]) -> Run<Vec<Datum>>>;
 
 /// What all functions of a run share.
 #[derive(Default)]
@@ -19,6 +23,7 @@ pub(super) struct Program {
     pub(super) index_bits: u32,
     /// Those of globals and functions.
     pub(super) addresses: SideTable<Op, u64>,
+    pub(super) stand_in: Option<StandIn>,
     symbols: Option<Symbols>,
     /// Each function's op, its number of arguments, and its code once it has been called.
     functions: Vec<(Op, usize, Option<Rc<Function>>)>,
@@ -53,6 +58,9 @@ pub struct Halt {
     /// The op, what it did, and the calls that led to it.
     pub diagnostic: Diagnostic,
 }
+
+/// Ops that are ready to run.
+pub struct Fragment(Rc<Function>);
 
 /// A running function.
 struct Frame {
@@ -95,6 +103,16 @@ impl<'a> Interpreter<'a> {
         self
     }
 
+    pub(crate) fn with_stand_in(mut self, stand_in: StandIn) -> Self {
+        self.program.stand_in = Some(stand_in);
+        self
+    }
+
+    /// The memory, for what is passed to a function and for what it leaves.
+    pub fn memory(&mut self) -> &mut Memory {
+        &mut self.machine.memory
+    }
+
     /// How far the values of the last run are the only right ones.
     pub fn precision(&self) -> Precision {
         self.machine.precision.get()
@@ -130,20 +148,20 @@ impl<'a> Interpreter<'a> {
         let address = self.program.function_address(&mut self.machine.memory, function);
         let code = address.and_then(|address| self.code_at(address, arguments.len()));
         let code = code.map_err(|fault| self.halt(function, fault))?;
-        self.run(code, arguments)
+        self.run(&Fragment(code), arguments)
     }
 
-    /// Runs one op alone, with these values for its operands.
-    pub fn evaluate(&mut self, op: Op, operands: &[Datum]) -> Result<Vec<Datum>, Halt> {
-        let mut code = Code::new(self.ir, &mut self.program, &mut self.machine.memory, op);
-        let arguments: Vec<_> = operands.iter().map(|_| code.temporary()).collect();
-        let registers = code.regs(self.ir.operands(op));
+    /// Prepares ops to run in order, apart from their function. `inputs` are what they need from outside.
+    pub fn prepare(&mut self, inputs: &[Value], ops: &[Op], results: &[Value]) -> Fragment {
+        let mut code =
+            Code::new(self.ir, &mut self.program, &mut self.machine.memory, self.ir.root());
+        let arguments: Vec<_> = inputs.iter().map(|_| code.temporary()).collect();
+        let registers = code.regs(inputs);
         code.copy(&registers, &arguments);
-        code.op(op);
-        let results = code.regs(self.ir.results(op));
+        ops.iter().for_each(|&op| code.op(op));
+        let results = code.regs(results);
         code.leave(&results);
-        let function = Rc::new(code.function);
-        self.run(function, operands)
+        Fragment(Rc::new(code.function))
     }
 
     fn code_at(&mut self, address: u64, arguments: usize) -> Run<Rc<Function>> {
@@ -169,7 +187,9 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn run(&mut self, function: Rc<Function>, arguments: &[Datum]) -> Result<Vec<Datum>, Halt> {
+    /// Runs prepared ops, with a value for each of their inputs.
+    pub fn run(&mut self, fragment: &Fragment, arguments: &[Datum]) -> Result<Vec<Datum>, Halt> {
+        let function = fragment.0.clone();
         let machine = &mut self.machine;
         machine.precision.take();
         machine.base = 0;

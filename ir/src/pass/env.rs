@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::PassManager;
 use crate::rewrite::TypeConverter;
-use crate::{Context, Diagnostic, Ident, Ir, Op, Result, SymbolTable};
+use crate::{Context, Cursor, Diagnostic, Ident, Ir, Op, Result, SymbolTable};
 
 /// Values that all passes of a run can read, one of each type: the target, for example.
 #[derive(Default, Clone)]
@@ -81,6 +81,18 @@ impl<'a> Env<'a> {
         if self.requests.last().is_none_or(|(last, _)| *last != name) {
             self.requests.push((name, Box::new(build)));
         }
+    }
+
+    /// Adds the symbols that were asked for to the end of a module, and tells whether any were new.
+    pub(crate) fn build_requests(&mut self, ir: &mut Ir) -> Result<bool> {
+        let (symbols, mut built) = (SymbolTable::new(ir, ir.root())?, hashbrown::HashSet::new());
+        ir.set_cursor(Cursor::End(ir.body()));
+        for (name, build) in self.requests.drain(..) {
+            if symbols.get(name).is_none() && built.insert(name) {
+                build(ir)?;
+            }
+        }
+        Ok(!built.is_empty())
     }
 
     /// Reports a remark or a warning. They reach the user in the order of the functions.

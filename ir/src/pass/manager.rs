@@ -136,15 +136,7 @@ impl PassManager {
     fn run_in_place(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env) -> Result {
         loop {
             self.run_one(pass, ir, env, ir.root())?;
-            let (symbols, mut built) =
-                (crate::SymbolTable::new(ir, ir.root())?, hashbrown::HashSet::new());
-            ir.set_cursor(Cursor::End(ir.body()));
-            for (name, build) in env.requests.drain(..) {
-                if symbols.get(name).is_none() && built.insert(name) {
-                    build(ir)?;
-                }
-            }
-            if built.is_empty() {
+            if !env.build_requests(ir)? {
                 return Ok(());
             }
         }

@@ -73,7 +73,8 @@ fn evaluate(ir: &Ir, op: Op, index_bits: u32) -> Option<Constants> {
             };
             let operands = constants.iter().zip(types()).map(whole).collect::<Option<Vec<_>>>()?;
             let mut interpreter = Interpreter::new(ir, std::io::sink()).with_index_bits(index_bits);
-            let results = interpreter.evaluate(op, &operands).ok();
+            let fragment = interpreter.prepare(ir.operands(op), &[op], ir.results(op));
+            let results = interpreter.run(&fragment, &operands).ok();
             results.filter(|_| interpreter.precision() != Precision::Estimate)?.into()
         }
     };

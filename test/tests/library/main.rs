@@ -1,5 +1,6 @@
 //! Tests of the library, through what a crate that depends on `ropt` can reach.
 
+mod checking;
 mod conversion;
 mod limits;
 mod pass_manager;

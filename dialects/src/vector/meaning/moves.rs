@@ -112,8 +112,10 @@ pub(crate) const CREATE_MASK: Meaning = Meaning(|code, ir, op| {
     check_sizes(ir, op)?;
     let (sizes, count) =
         (Shape::from_slice(shape(ir, ir.result(op))), lane_count(ir, ir.result(op)));
+    let width = code.index_bits();
     code.compute(op, move |_, bounds| {
-        Ok(match bounds.iter().map(|it| it.as_index()).collect::<Result<Shape, _>>() {
+        let signed = |bound: &&Datum| bound.as_index().map(|it| ropt_ir::sign_extend(it, width));
+        Ok(match bounds.iter().map(signed).collect::<Result<Shape, _>>() {
             Ok(bounds) => mask_below(&sizes, &bounds),
             Err(poison) => Datum::vector(std::iter::repeat_n(Datum::Poison(poison), count)),
         })

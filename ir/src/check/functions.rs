@@ -1,0 +1,265 @@
+//! Running the functions of two modules on the same random arguments.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use super::refinement::{Run, show};
+use super::samples;
+use crate::def::FunctionLike;
+use crate::interpret::{
+    self, Datum, Encoding, Fault, FaultKind, Interpreter, MemRef, Memory, Precision, Storage,
+};
+use crate::{
+    Context, DYNAMIC, Diagnostic, Ident, Ir, Loc, MemRefType, Op, Result, Shape, SymbolTable, Type,
+};
+
+/// How many lists of arguments a function with arguments gets.
+const RUNS: u64 = 24;
+/// The jumps and calls after which a run is given up.
+const FUEL: u64 = 5000;
+/// A memref or a vector with more elements is not made.
+const MAX_ELEMENTS: i64 = 1 << 12;
+
+/// Runs each function that both modules define with one signature, on seeded arguments, and fails at the
+/// first for which `after` does not refine `before`: in its results, in what it prints, in the memrefs that
+/// it is given, or in what it passes to unknown ops and to functions without a body.
+///
+/// Gives the names of the functions for which a run of `before` was defined and could be finished.
+pub fn compare_functions(before: &Ir, after: &Ir) -> Result<Vec<Ident>> {
+    let (cx, symbols, mut compared) =
+        (before.cx(), SymbolTable::new(after, after.root())?, Vec::new());
+    for old in before.ops(before.body()) {
+        let Some((name, new)) =
+            before.symbol_name(old).and_then(|name| Some((name, symbols.get(name)?)))
+        else {
+            continue;
+        };
+        let Some(inputs) = signature(before, old)
+            .filter(|&it| Some(it) == signature(after, new))
+            .map(|it| &it.inputs)
+        else {
+            continue;
+        };
+        let mut is_compared = false;
+        for seed in 0..if inputs.is_empty() { 2 } else { RUNS } {
+            let Some(expected) = Trace::of(before, old, seed).filter(Trace::is_defined) else {
+                continue;
+            };
+            let Some(found) = Trace::of(after, new, seed).filter(|it| !it.run.is_unsupported())
+            else {
+                continue;
+            };
+            if let Some(difference) = expected.difference(&found, cx) {
+                let arguments = show(cx, &expected.arguments, inputs);
+                let text = format!(
+                    "`@{}` does something else for the arguments {arguments}",
+                    name.text(cx)
+                );
+                return Err(Diagnostic::error(after.loc(new), text).note(Loc::UNKNOWN, difference));
+            }
+            is_compared = true;
+        }
+        compared.extend(is_compared.then_some(name));
+    }
+    Ok(compared)
+}
+
+/// That of a function with a body.
+fn signature<'c>(ir: &Ir<'c>, op: Op) -> Option<&'c crate::FunctionType> {
+    ir.entry_block(*ir.regions(op).first()?)?;
+    Some(ir.def(op).interface::<FunctionLike>()?.signature(ir, op))
+}
+
+/// All that can be seen of one run. The run's results are the numbers that left the function.
+struct Trace {
+    arguments: Vec<Datum>,
+    run: Run,
+    types: Vec<Type>,
+    output: Vec<u8>,
+}
+
+impl Trace {
+    fn of(ir: &Ir, function: Op, seed: u64) -> Option<Self> {
+        let (cx, signature, mut output) = (ir.cx(), signature(ir, function)?, Vec::new());
+        let world = Rc::new(RefCell::new(World::new(seed)));
+        let shared = world.clone();
+        let mut interpreter = Interpreter::new(ir, &mut output).with_stand_in(Rc::new(
+            move |machine, inputs, types| {
+                let (cx, mut world) = (machine.cx(), shared.borrow_mut());
+                inputs
+                    .iter()
+                    .for_each(|(value, ty)| world.observe(cx, &machine.memory, value, *ty));
+                types.iter().map(|&ty| world.make(cx, &mut machine.memory, ty)).collect()
+            },
+        ));
+        let arguments = signature
+            .inputs
+            .iter()
+            .map(|&ty| world.borrow_mut().make(cx, interpreter.memory(), ty));
+        let arguments = arguments.collect::<interpret::Run<Vec<_>>>().ok()?;
+        interpreter.fuel = FUEL;
+        let ending = interpreter.call(function, &arguments);
+        let mut world = world.borrow_mut();
+        let buffers = std::mem::take(&mut world.buffers);
+        let results = ending.iter().flatten().zip(&signature.results);
+        for (value, &ty) in results.chain(buffers.iter().map(|(value, ty)| (value, ty))) {
+            world.observe(cx, interpreter.memory(), value, ty);
+        }
+        let (seen, types) = world.seen.drain(..).unzip();
+        let run = Run { results: ending.map(|_| seen), precision: interpreter.precision() };
+        drop(interpreter);
+        Some(Self { arguments, run, types, output })
+    }
+
+    /// A value that is one of several could lead anywhere.
+    fn is_defined(&self) -> bool {
+        let stops = |kind| matches!(kind, FaultKind::Undefined | FaultKind::Unsupported);
+        self.run.precision == Precision::Exact
+            && !self.run.results.as_ref().is_err_and(|halt| stops(halt.kind))
+    }
+
+    fn difference(&self, new: &Trace, cx: &Context) -> Option<String> {
+        let (Ok(old_values), Ok(new_values)) = (&self.run.results, &new.run.results) else {
+            let ending = |it: &Trace| {
+                it.run
+                    .results
+                    .as_ref()
+                    .map_or_else(|_| it.run.show(cx, &[]), |_| "it returns".into())
+            };
+            return (!self.run.allows(&new.run, cx, &[]))
+                .then(|| format!("before, {}; now, {}", ending(self), ending(new)));
+        };
+        if self.output != new.output {
+            let [old, new] = [self, new].map(|it| String::from_utf8_lossy(&it.output));
+            return Some(format!("it printed {old:?}, and now prints {new:?}"));
+        } else if self.types != new.types {
+            return Some("it makes other calls, or gives a memref of another size".into());
+        }
+        old_values.iter().zip(new_values).zip(&self.types).find_map(|((old, new), &ty)| {
+            let alone = |value: &Datum| Run {
+                results: Ok(vec![value.clone()]),
+                precision: Precision::Exact,
+            };
+            let is_allowed = alone(old).allows(&alone(new), cx, &[ty]);
+            (!is_allowed).then(|| {
+                format!(
+                    "a value that was {} is now {}",
+                    old.show(ty.lane(cx)),
+                    new.show(ty.lane(cx))
+                )
+            })
+        })
+    }
+}
+
+/// What is outside the function: it makes values up, and records those that it is shown.
+struct World {
+    rng: Rng,
+    /// Whether integers are small, so that loops end and indices are in bounds.
+    is_tame: bool,
+    /// Every dynamic size, so that shapes agree.
+    size: i64,
+    buffers: Vec<(Datum, Type)>,
+    seen: Vec<(Datum, Type)>,
+}
+
+impl World {
+    fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        Self {
+            is_tame: seed % 3 != 1,
+            size: rng.i64(3..=8),
+            rng,
+            buffers: Vec::new(),
+            seen: Vec::new(),
+        }
+    }
+
+    fn make(&mut self, cx: &Context, memory: &mut Memory, ty: Type) -> interpret::Run<Datum> {
+        let made = match ty.as_memref(cx) {
+            Some(memref) => self.buffer(cx, memory, ty, memref),
+            None if self.is_tame && ty.is_int_or_index() => {
+                Some(Datum::int(self.rng.i64(0..=4), ty.bit_width().unwrap_or(64)))
+            }
+            None => self.number(cx, ty),
+        };
+        made.ok_or_else(|| Fault::unsupported("needs a value that cannot be made up"))
+    }
+
+    fn number(&mut self, cx: &Context, ty: Type) -> Option<Datum> {
+        let is_small = ty.is_scalar() || (1..=MAX_ELEMENTS).contains(&ty.element_count(cx)?);
+        let width = ty.lane(cx).bit_width().unwrap_or(64);
+        (is_small && ty.lane(cx).is_scalar() && (1..=1024).contains(&width))
+            .then(|| samples::any(cx, &mut self.rng, ty, 64, u32::MAX))
+    }
+
+    /// A new memref full of random numbers, or sometimes an earlier one of its type.
+    fn buffer(
+        &mut self,
+        cx: &Context,
+        memory: &mut Memory,
+        ty: Type,
+        memref: &MemRefType,
+    ) -> Option<Datum> {
+        if let Some((same, _)) =
+            self.buffers.iter().find(|it| it.1 == ty).filter(|_| self.rng.u8(..4) == 0)
+        {
+            return Some(same.clone());
+        }
+        let known =
+            |number: i64, otherwise: i64| if number == DYNAMIC { otherwise } else { number };
+        let sizes: Shape = memref.shape.iter().map(|&size| known(size, self.size)).collect();
+        let (mut strides, mut offset) = (MemRef::packed_strides(&sizes), 0);
+        if let Some(layout) = memref.layout {
+            let layout = layout.as_strided(cx)?;
+            strides
+                .iter_mut()
+                .zip(&layout.strides)
+                .for_each(|(stride, &given)| *stride = known(given, stride.wrapping_mul(2)));
+            offset = known(layout.offset, 3);
+        }
+        let fits = |number: &i64| (0..=MAX_ELEMENTS).contains(number);
+        sizes.iter().chain(&strides).chain([&offset]).all(fits).then_some(())?;
+        let last = sizes
+            .iter()
+            .zip(&strides)
+            .map(|(size, stride)| (size - 1).max(0) * stride)
+            .sum::<i64>()
+            + offset;
+        let element = Encoding::of(cx, memref.element)
+            .ok()
+            .filter(|it| fits(&(last * it.size() as i64 / 16)))?;
+        let base =
+            memory.allocate(Storage::Heap, (last + 1) as u64 * element.size() as u64).ok()?;
+        for position in 0..=last as u64 {
+            memory
+                .store(
+                    base + position * element.size() as u64,
+                    element,
+                    &self.number(cx, memref.element)?,
+                )
+                .ok()?;
+        }
+        let made = Datum::from(MemRef { allocation: base, base, offset, sizes, strides, element });
+        self.buffers.push((made.clone(), ty));
+        Some(made)
+    }
+
+    /// Records numbers, and the sizes and first elements of memrefs. Addresses may rightly change.
+    fn observe(&mut self, cx: &Context, memory: &Memory, value: &Datum, ty: Type) {
+        let (Datum::MemRef(memref), Some(element)) = (value, ty.element(cx)) else {
+            return self.seen.extend(ty.lane(cx).is_scalar().then(|| (value.clone(), ty)));
+        };
+        self.seen.extend(memref.sizes.iter().map(|&size| (Datum::index(size), Type::INDEX)));
+        let mut left = MAX_ELEMENTS;
+        _ = MemRef::for_each_index(&memref.sizes, |indices| {
+            let loaded =
+                memory.load(memref.unchecked_address(indices), memref.element, Loc::UNKNOWN);
+            self.observe(cx, memory, &loaded.unwrap_or(Datum::POISON), element);
+            left -= 1;
+            if left > 0 { Ok(()) } else { Err(Fault::unsupported("is large")) }
+        });
+    }
+}
