@@ -1,5 +1,6 @@
 //! MLIR's core dialects, and the dialects that ropt lowers them to.
 
+pub mod a64;
 pub mod affine;
 pub mod arith;
 pub mod cf;
@@ -30,6 +31,7 @@ pub static ALL: &[&DialectDef] = &[
     &machine::DIALECT,
     &mem::DIALECT,
     &x64::DIALECT,
+    &a64::DIALECT,
     &memref::DIALECT,
     &scf::DIALECT,
     &vector::DIALECT,

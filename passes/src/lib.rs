@@ -1,5 +1,6 @@
 //! ropt's transforms and conversions, the code generator that all targets share, and the targets.
 
+pub mod a64;
 pub mod codegen;
 pub mod conversion;
 pub mod layout;
@@ -11,7 +12,7 @@ pub use ropt_ir as __ir;
 use ropt_ir::pass::PassDef;
 
 /// Every target of this crate.
-pub static TARGETS: &[&dyn codegen::Target] = &[&x64::X64];
+pub static TARGETS: &[&dyn codegen::Target] = &[&x64::X64, &a64::A64];
 
 /// Every pass of this crate that has a flag, other than the stages of code generation.
 pub static ALL: &[PassDef] = &[

@@ -87,15 +87,11 @@ impl Row {
                 format!("{emulator} %t; exit")
             }
             Method::Stages => {
-                shell.run(&format!("{compile} %s -o %t.s"), 0)?;
-                return STAGES
-                    .iter()
-                    .map(|stage| {
-                        let halves =
-                            format!("--stop-after={stage} %s | {compile} --start-after={stage}");
-                        shell.run(&format!("{compile} {halves} | diff -u %t.s -"), 0)
-                    })
-                    .collect();
+                let mut chain = format!("{compile} %s -o %t.s && {compile} %s");
+                for stage in STAGES {
+                    chain += &format!(" --stop-after={stage} | {compile} --start-after={stage}");
+                }
+                return shell.run(&format!("{chain} | diff -u %t.s -"), 0);
             }
         };
         let status = file.words("EXIT").first().map_or(Ok(0), |word| word.parse())?;

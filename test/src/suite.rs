@@ -36,6 +36,19 @@ impl Suite {
         self
     }
 
+    /// Does for another target what [`Suite::new`] does for the host, with the tools of [`Row::cross`].
+    /// For the host's own target it adds nothing.
+    pub fn target(mut self, name: &str, linker: &str, emulator: &str) -> Self {
+        if name != std::env::consts::ARCH {
+            let flags = format!("--target={name}");
+            self.rows.extend(["-O0", "-O2"].map(|level| {
+                Row::cross(&format!("{name}{level}"), &format!("{flags} {level}"), linker, emulator)
+            }));
+            self.rows.push(Row::stages(&format!("{name}-stages"), &flags));
+        }
+        self
+    }
+
     /// Runs the tests that the arguments of `cargo test` select.
     pub fn main(self) -> ExitCode {
         shell::serve_as_command().unwrap_or_else(|| match self.trials() {

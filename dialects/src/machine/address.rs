@@ -19,6 +19,15 @@ pub enum Base<R = Value> {
     Dynamic,
 }
 
+/// How an index of 32 bits is widened.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Extension {
+    /// With its sign.
+    Signed = 1,
+    /// With zeros.
+    Unsigned = 2,
+}
+
 /// `base + index * scale + offset`, in an address space.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Address<R = Value> {
@@ -26,6 +35,8 @@ pub struct Address<R = Value> {
     pub base: Base<R>,
     /// A register, and what it is multiplied by.
     pub index: Option<(R, i64)>,
+    /// Present if the index has 32 bits, and a pointer has more.
+    pub extension: Option<Extension>,
     /// A constant number of bytes.
     pub offset: i64,
     /// The address space.
@@ -59,7 +70,7 @@ impl<R: Copy> Base<R> {
 impl<R: Copy> Address<R> {
     /// `base + offset`, in address space 0.
     pub const fn new(base: Base<R>, offset: i64) -> Self {
-        Self { base, index: None, offset, space: 0 }
+        Self { base, index: None, extension: None, offset, space: 0 }
     }
 
     /// The base, if it is a register, and then the index.
@@ -68,14 +79,15 @@ impl<R: Copy> Address<R> {
         base.into_iter().chain(self.index.map(|(register, _)| register))
     }
 
-    /// Its base, scale, offset and space, as an op keeps them.
+    /// Its base, scale, offset and space, as an op keeps them. The extension lies above the scale's 32 bits.
     #[inline]
     pub(super) fn to_attrs(self, cx: &Context) -> [Option<Attr>; 4] {
         let integer = |value: i64| Attr::int(cx, Type::I64, value);
         let unless_zero = |value: i64| (value != 0).then(|| integer(value));
         [
             self.base.to_attr(),
-            self.index.map(|(_, scale)| integer(scale)),
+            self.index
+                .map(|(_, scale)| integer(scale | self.extension.map_or(0, |it| it as i64) << 32)),
             unless_zero(self.offset),
             unless_zero(self.space),
         ]
@@ -94,9 +106,20 @@ impl<R: Copy> Address<R> {
             None => Base::Register(registers.next()?),
         };
         let index = match integer(1) {
-            Some(scale) => Some((registers.next()?, scale)),
+            Some(scale) => Some((registers.next()?, scale & 0xffff_ffff)),
             None => None,
         };
-        Some(Self { base, index, offset: integer(2).unwrap_or(0), space: integer(3).unwrap_or(0) })
+        let extension = match integer(1).map(|scale| scale >> 32) {
+            Some(1) => Some(Extension::Signed),
+            Some(2) => Some(Extension::Unsigned),
+            _ => None,
+        };
+        Some(Self {
+            base,
+            index,
+            extension,
+            offset: integer(2).unwrap_or(0),
+            space: integer(3).unwrap_or(0),
+        })
     }
 }

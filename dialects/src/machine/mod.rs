@@ -14,7 +14,7 @@ mod syntax;
 mod verify;
 mod view;
 
-pub use address::{Address, Base};
+pub use address::{Address, Base, Extension};
 pub use instruction::*;
 pub use ops::*;
 use ropt_ir::def::DialectDef;

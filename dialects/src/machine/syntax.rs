@@ -5,7 +5,9 @@
 use ropt_ir::prelude::*;
 
 use super::attrs::{REGISTERS_SLOT, abi_slots, pack};
-use super::{Address, Base, Field, FieldKind, Instruction, MachineOp, Properties, Register};
+use super::{
+    Address, Base, Extension, Field, FieldKind, Instruction, MachineOp, Properties, Register,
+};
 
 const OPERANDS: OperandSlot = OperandSlot(0);
 
@@ -90,7 +92,11 @@ fn print_address(
     printer.text("[");
     print_base(printer, address.base, &register);
     if let Some((index, scale)) = address.index {
-        printer.text(" + ");
+        printer.text(match address.extension {
+            None => " + ",
+            Some(Extension::Signed) => " + signed ",
+            Some(Extension::Unsigned) => " + unsigned ",
+        });
         register(printer, index);
         printer.text(" * ");
         printer.integer(scale);
@@ -149,9 +155,13 @@ fn parse_address(parser: &mut Parser, instruction: &Instruction) -> Result<Addre
     let mut address = Address::new(base, 0);
     let mut has_more = parser.eat("+");
     if has_more && !parser.at_integer() {
+        let extensions = [("signed", Extension::Signed), ("unsigned", Extension::Unsigned)];
+        address.extension = extensions.into_iter().find(|it| parser.eat(it.0)).map(|it| it.1);
         let index = parse_written(parser, instruction)?;
         parser.expect("*")?;
-        address.index = Some((index, parser.integer()?));
+        let scale = u32::try_from(parser.integer()?)
+            .map_err(|_| parser.error("the scale is out of range"))?;
+        address.index = Some((index, scale.into()));
         has_more = parser.eat("+");
     }
     if has_more {

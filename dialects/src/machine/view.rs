@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use ropt_ir::def::EnumDef;
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
@@ -52,6 +53,18 @@ impl MachineOp {
         if let Some(def) = self.variant {
             ir.rewrite(self.op, &NewOp { def, ..ir.describe(self.op) });
         }
+    }
+
+    /// Flips the lowest bit of its keyword of an enum whose cases come in opposite pairs, such as
+    /// conditions. Tells whether it has such a keyword.
+    pub fn flip_keyword(self, ir: &mut Ir, wanted: &'static EnumDef) -> bool {
+        let found = self.fields.iter().find_map(|field| match field.kind {
+            FieldKind::Keyword { slot, def, id } if def.name == wanted.name => {
+                Some((slot, Attr::enumerant(id, ir.attr(self.op, slot)?.as_enumerant(id)? ^ 1)))
+            }
+            _ => None,
+        });
+        found.map(|(slot, flipped)| ir.set_attr(self.op, slot, Some(flipped))).is_some()
     }
 
     /// How many registers its address has.

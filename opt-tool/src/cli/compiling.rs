@@ -51,14 +51,10 @@ impl Compiling {
             return Err(failure("a program that runs prints to standard output, so leave out -o"));
         }
         let target = text("target");
-        if goal == Goal::Run && tool.find_target(target)?.names() != tool.find_target(None)?.names()
-        {
-            return Err(failure(
-                "--run needs the host's target; use --lower-to-target for another",
-            ));
-        }
+        let runs_natively =
+            goal == Goal::Run && tool.find_target(target)?.toolchain().emulator.is_empty();
         let options = codegen::Options {
-            cpu: text("cpu").or((goal == Goal::Run).then_some("native")).map(String::from),
+            cpu: text("cpu").or(runs_natively.then_some("native")).map(String::from),
             optimize: text("level") != Some("0"),
             explain: is_on("explain"),
         };

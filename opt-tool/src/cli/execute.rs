@@ -1,10 +1,14 @@
 //! `--run`: linking assembly and running it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use ropt_ir::{Ir, Loc, Result, SymbolTable};
+
+use ropt_passes::codegen::Toolchain;
 
 use super::{failure, files};
 
@@ -14,22 +18,41 @@ pub(super) fn require_main(ir: &Ir) -> Result {
 }
 
 /// Gives the program's exit status, or as a shell does, 128 plus the signal that ended it.
-pub(super) fn link_and_run(assembly: &[String]) -> Result<u8> {
+pub(super) fn link_and_run(assembly: &[String], toolchain: &Toolchain) -> Result<u8> {
     let cannot = |what: &'static str| move |cause| failure(format!("--run cannot {what}: {cause}"));
     let folder = tempfile::tempdir().map_err(cannot("make a temporary folder"))?;
     let path = |name| folder.path().join(name);
     fs::write(path("program.s"), assembly.concat())
         .and_then(|()| fs::write(path("runtime.c"), include_str!("runtime.c")))
         .map_err(cannot("write the program"))?;
-    let linked = Command::new("cc")
+    let missing = |role: &str, name: &str, cause: io::Error| {
+        let error = failure(format!("--run cannot start {role}, `{name}`: {cause}"));
+        match cause.kind() {
+            ErrorKind::NotFound => error
+                .note(Loc::UNKNOWN, format!("on Debian: apt-get install {}", toolchain.packages)),
+            _ => error,
+        }
+    };
+    let compiler = &toolchain.compiler;
+    let linked = Command::new(compiler)
         .args([path("program.s"), path("runtime.c"), "-lm".into(), "-o".into(), path("program")])
         .output()
-        .map_err(cannot("start the C compiler, `cc`"))?;
+        .map_err(|cause| missing("the C compiler", compiler, cause))?;
     if !linked.status.success() {
         let reason = String::from_utf8_lossy(&linked.stderr);
-        return Err(failure("`cc` cannot link the program").note(Loc::UNKNOWN, reason.trim_end()));
+        return Err(failure(format!("`{compiler}` cannot link the program"))
+            .note(Loc::UNKNOWN, reason.trim_end()));
     }
-    let mut program = Command::new(path("program")).spawn().map_err(cannot("start the program"))?;
+    // An emulator opens the program only later, so it is given a file that this process holds open.
+    let file = File::open(path("program")).map_err(cannot("open the program"))?;
+    let mut program = match toolchain.emulator.split_first() {
+        None => Command::new(path("program")).spawn().map_err(cannot("start the program"))?,
+        Some((emulator, flags)) => Command::new(emulator)
+            .args(flags)
+            .arg(format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()))
+            .spawn()
+            .map_err(|cause| missing("the emulator", emulator, cause))?,
+    };
     // Gone before the wait, so that an interrupt leaves nothing behind.
     drop(folder);
     let status = program.wait().map_err(cannot("wait for the program"))?;

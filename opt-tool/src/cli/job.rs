@@ -79,8 +79,11 @@ impl<'a> Job<'a> {
             }
             succeeded &= reports.iter().all(|it| it.message().severity != Severity::Error);
             reports.iter().for_each(|report| files::show(cx, report));
-            if options.compiling.goal == Goal::Run && !pieces.is_empty() {
-                self.end_with(self.timing.step("link and run", || execute::link_and_run(&pieces))?);
+            if let Compiling { goal: Goal::Run, backend: Some(backend), .. } = &options.compiling
+                && !pieces.is_empty()
+            {
+                let run = || execute::link_and_run(&pieces, &backend.target().toolchain());
+                self.end_with(self.timing.step("link and run", run)?);
             } else {
                 output.extend(pieces);
             }

@@ -117,6 +117,11 @@ impl Backend {
         Ok(Self { machine, lowerings: lowerings.to_vec() })
     }
 
+    /// The target.
+    pub fn target(&self) -> &'static dyn Target {
+        self.machine.target
+    }
+
     /// Tells a manager's passes about the target. With `verify_each` set by then, register allocation is
     /// checked as well.
     pub fn configure(&self, manager: &mut PassManager) {

@@ -67,6 +67,7 @@ impl Pass for LayOutFrames {
         let machine = Machine::of(env);
         for function in children::<machine::Func>(ir, root) {
             build_frame(ir, machine, function)?;
+            machine.target.peephole(ir, function.body(ir))?;
             straighten_branches(ir, machine, function.body(ir))?;
             machine.target.after_layout(ir, function.body(ir));
         }

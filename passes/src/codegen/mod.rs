@@ -10,7 +10,9 @@ pub mod legalize;
 pub mod materialize;
 mod regalloc;
 mod target;
+mod toolchain;
 
 pub use backend::{Backend, Options, Stage};
 pub use emit::{Assembly, Syntax};
 pub use target::{Machine, Registers, Target};
+pub use toolchain::Toolchain;

@@ -3,10 +3,10 @@
 use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
 use ropt_ir::prelude::*;
 
-use super::Syntax;
 use super::abi::{Callee, Placement, Signature};
 use super::frame::{Frame, Move};
 use super::legalize::Entry;
+use super::{Syntax, Toolchain};
 use crate::layout::DataLayout;
 
 /// The registers that the allocator may use.
@@ -30,6 +30,12 @@ pub trait Target: Sync {
     /// The position in [`Target::cpus`] of the CPU that this program runs on.
     fn native_cpu(&self) -> usize {
         0
+    }
+
+    /// What links and runs its programs on this host.
+    fn toolchain(&self) -> Toolchain {
+        let name = self.names()[0];
+        Toolchain::debian(name, &format!("{name}-linux-gnu"), name)
     }
 
     /// The dialect of its instructions.
@@ -79,8 +85,19 @@ pub trait Target: Sync {
     /// The registers.
     fn registers(&self) -> &'static Registers;
 
+    /// How many bytes of a preserved register outlast a call. Where a function has a wider value in a
+    /// class, its calls count as overwriting all of the class.
+    fn preserved_bytes(&self) -> i64 {
+        i64::MAX
+    }
+
     /// Makes, at the cursor, the instructions for a copy that the allocator asks for.
     fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move);
+
+    /// Runs on each function once it has registers and a frame, to use shorter forms that only show then.
+    fn peephole(&self, _ir: &mut Ir, _body: Region) -> Result {
+        Ok(())
+    }
 
     /// Makes, at the cursor, the instructions that set a frame up.
     fn prologue(&self, ir: &mut Ir, frame: &Frame);

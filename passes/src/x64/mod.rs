@@ -10,14 +10,14 @@ mod refine;
 mod select;
 mod syntax;
 
-use ropt_dialects::machine::{Address, FieldKind, MachineOp, Register, RegisterClass};
+use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
 use ropt_dialects::x64::{self, Condition};
 use ropt_ir::prelude::*;
 
 use crate::codegen::abi::{Placement, Signature};
 use crate::codegen::frame::{Frame, Move};
 use crate::codegen::legalize::Entry;
-use crate::codegen::{Machine, Registers, Syntax, Target};
+use crate::codegen::{Machine, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
 
 /// The target.
@@ -49,6 +49,10 @@ impl Target for X64 {
         let v3 = has!("avx2" "bmi1" "bmi2" "f16c" "fma" "lzcnt" "movbe");
         usize::from(v3)
             + usize::from(v3 && has!("avx512f" "avx512bw" "avx512cd" "avx512dq" "avx512vl"))
+    }
+
+    fn toolchain(&self) -> Toolchain {
+        Toolchain::debian("x86_64", "x86_64-linux-gnu", "amd64")
     }
 
     fn dialect(&self) -> &'static DialectDef {
@@ -111,17 +115,7 @@ impl Target for X64 {
     }
 
     fn negate_branch(&self, ir: &mut Ir, branch: MachineOp) -> bool {
-        let condition = branch.fields.iter().find_map(|field| match field.kind {
-            FieldKind::Keyword { slot, .. } => {
-                Some((slot, Condition::get(ir.cx(), ir.attr(branch.op, slot)?)?))
-            }
-            _ => None,
-        });
-        condition
-            .map(|(slot, it)| {
-                ir.set_attr(branch.op, slot, Some(Condition::make(ir.cx(), it.negated())))
-            })
-            .is_some()
+        branch.flip_keyword(ir, Condition::DEF)
     }
 
     fn registers(&self) -> &'static Registers {

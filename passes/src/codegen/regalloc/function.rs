@@ -95,6 +95,11 @@ impl Function {
             function.parameters.end_list();
             function.passed.end_list();
         }
+        for &register in machine.target.registers().preserved {
+            if function.widest[register.class() as usize] > machine.target.preserved_bytes() {
+                function.volatile.add(physical(register));
+            }
+        }
         Ok(function)
     }
 
