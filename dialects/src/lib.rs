@@ -11,6 +11,7 @@ pub mod machine;
 pub mod math;
 pub mod mem;
 pub mod memref;
+pub mod rv64;
 pub mod scf;
 pub mod ub;
 pub mod vector;

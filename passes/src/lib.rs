@@ -4,6 +4,7 @@ pub mod a64;
 pub mod codegen;
 pub mod conversion;
 pub mod layout;
+pub mod rv64;
 pub mod transforms;
 pub mod x64;
 
@@ -12,7 +13,7 @@ pub use ropt_ir as __ir;
 use ropt_ir::pass::PassDef;
 
 /// Every target of this crate.
-pub static TARGETS: &[&dyn codegen::Target] = &[&x64::X64, &a64::A64];
+pub static TARGETS: &[&dyn codegen::Target] = &[&x64::X64, &a64::A64, &rv64::Rv64];
 
 /// Every pass of this crate that has a flag, other than the stages of code generation.
 pub static ALL: &[PassDef] = &[

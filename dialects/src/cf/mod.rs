@@ -6,6 +6,7 @@ mod switch;
 
 use ropt_ir::prelude::*;
 pub use switch::Case;
+pub(crate) use switch::{parse_edge, print_edge};
 
 /// The dialect.
 pub static DIALECT: DialectDef =

@@ -45,9 +45,8 @@ fn case_values(cx: &Context, ty: Type, values: Vec<Attr>) -> Option<Attr> {
     (count > 0).then(|| DenseElements::from_scalars(cx, Type::vector(cx, &[count], ty), values))
 }
 
-/// Reads `: ^block(%a : type)`, and gives the number of values.
-fn parse_edge(parser: &mut Parser, op: &mut ParsedOp, slot: OperandSlot) -> Result<i64> {
-    parser.expect(":")?;
+/// Reads `^block(%a : type)`, and gives the number of values.
+pub(crate) fn parse_edge(parser: &mut Parser, op: &mut ParsedOp, slot: OperandSlot) -> Result<i64> {
     op.successors.push(parser.successor()?);
     if !parser.eat("(") {
         return Ok(0);
@@ -67,7 +66,7 @@ pub(super) fn parse(parser: &mut Parser, op: &mut ParsedOp) -> Result {
         return Err(op.error("needs an integer to switch on"));
     }
     op.add_operand_type(Switch::FLAG, ty);
-    [",", "[", "default"].into_iter().try_for_each(|text| parser.expect(text))?;
+    [",", "[", "default", ":"].into_iter().try_for_each(|text| parser.expect(text))?;
     parse_edge(parser, op, Switch::DEFAULT_OPERANDS)?;
     let (mut values, mut sizes) = (Vec::new(), Vec::new());
     while parser.eat(",") {
@@ -77,6 +76,7 @@ pub(super) fn parse(parser: &mut Parser, op: &mut ParsedOp) -> Result {
         } else {
             Attr::int(cx, ty, parser.integer()?)
         });
+        parser.expect(":")?;
         sizes.push(parse_edge(parser, op, Switch::CASE_OPERANDS)?);
     }
     parser.expect("]")?;
@@ -87,8 +87,7 @@ pub(super) fn parse(parser: &mut Parser, op: &mut ParsedOp) -> Result {
     parser.attr_dict(op)
 }
 
-fn print_edge(printer: &mut Printer, ir: &Ir, block: Block, passed: &[Value]) {
-    printer.text(": ");
+pub(crate) fn print_edge(printer: &mut Printer, ir: &Ir, block: Block, passed: &[Value]) {
     printer.successor(block);
     if !passed.is_empty() {
         printer.text("(");
@@ -107,7 +106,7 @@ pub(super) fn print(printer: &mut Printer, ir: &Ir, op: Switch) {
     printer.ty(ty);
     printer.text(", [");
     printer.newline();
-    printer.text("  default");
+    printer.text("  default: ");
     print_edge(printer, ir, op.default_dest(ir), op.default_operands(ir));
     for (value, block, passed) in &cases {
         printer.text(",");
@@ -119,6 +118,7 @@ pub(super) fn print(printer: &mut Printer, ir: &Ir, op: Switch) {
             }
             _ => printer.attribute_without_type(*value),
         }
+        printer.text(": ");
         print_edge(printer, ir, *block, passed);
     }
     if !cases.is_empty() {

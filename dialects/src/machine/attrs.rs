@@ -23,6 +23,9 @@ pub const SCALE: AttrDef = optional("scale", INTEGER);
 pub const OFFSET: AttrDef = optional("offset", INTEGER);
 pub const SPACE: AttrDef = optional("space", INTEGER);
 
+/// For each entry of a jump table, the position of its successor. It follows the table's name.
+pub const ENTRIES: AttrDef = required("entries", &AttrCodec::of::<I32Array>());
+
 /// The registers of the operands and results that the calling convention adds. They come last.
 pub const USES: AttrDef = optional("uses", &AttrCodec::of::<I32Array>());
 pub const DEFS: AttrDef = optional("defs", &AttrCodec::of::<I32Array>());

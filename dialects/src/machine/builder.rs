@@ -3,7 +3,7 @@
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Address, Register, attrs};
+use super::{Address, Register, Table, attrs};
 
 /// Takes an instruction's registers first, and then its other fields in order.
 pub struct Builder<R> {
@@ -27,6 +27,12 @@ impl<R: Copy> Builder<R> {
     #[inline]
     pub fn label(&mut self, block: Block) {
         self.new.successors.push(block);
+    }
+
+    pub fn table(&mut self, cx: &Context, table: Table) {
+        self.attr(Attr::symbol(table.name));
+        self.attr(Attr::dense_array(cx, Type::I32, table.entries));
+        self.new.successors.extend_from_slice(table.blocks);
     }
 
     pub fn address(&mut self, cx: &Context, address: Address<R>) {

@@ -118,6 +118,19 @@ pub enum FieldKind {
     Address(AttrSlot),
     /// The successor of this number.
     Label(u8),
+    /// A [`Table`]: all successors, a name in this attribute, and the entries in the next.
+    Table(AttrSlot),
+}
+
+/// A jump table. In memory, each entry is the distance from the table to a block, in 32 signed bits.
+#[derive(Clone, Copy, Debug)]
+pub struct Table<'a> {
+    /// The symbol that it defines.
+    pub name: Ident,
+    /// The blocks that it leads to.
+    pub blocks: &'a [Block],
+    /// For each entry, a position in `blocks`.
+    pub entries: &'a [i64],
 }
 
 /// A named part of an instruction.
@@ -136,6 +149,10 @@ pub enum Piece {
     Field(u8, Option<u16>),
     /// The address at a position, without its closing bracket, so that the text can add to it.
     OpenAddress(u8),
+    /// The register that the address at a position starts from.
+    Base(u8),
+    /// The offset of the address at a position.
+    Offset(u8),
 }
 
 /// What an instruction does besides computing its results.
@@ -171,7 +188,8 @@ impl Properties {
 /// A row of an instruction table. It is the interface by which shared code knows machine ops.
 ///
 /// With one label it is a jump, whose operands become the block's arguments. With two it is a branch:
-/// its text goes to the first, and otherwise control goes on to the second.
+/// its text goes to the first, and otherwise control goes on to the second. With a table, its text goes
+/// to any of its successors.
 pub struct Instruction {
     /// Its inputs, then its results and temporaries.
     pub fields: &'static [Field],
@@ -181,12 +199,14 @@ pub struct Instruction {
     pub temporaries: u8,
     /// How many fields are register operands.
     pub operands: u8,
-    /// How many fields are labels.
+    /// How many fields are labels; 255 if it has a table.
     pub labels: u8,
     /// What else it does.
     pub properties: Properties,
     /// Its assembly text.
     pub text: &'static [Piece],
+    /// How many lines that has.
+    pub lines: u8,
     /// The names of its target's registers.
     pub register_name: RegisterName,
     /// The op with the same fields that does the same in another encoding.
@@ -198,6 +218,12 @@ impl Instruction {
     #[inline]
     pub const fn has(&self, properties: Properties) -> bool {
         self.properties.0 & properties.0 != 0
+    }
+
+    /// Whether it jumps through a table, and so never goes on to the next block by itself.
+    #[inline]
+    pub const fn is_table(&self) -> bool {
+        self.labels == u8::MAX
     }
 
     /// The parts of an op's declaration that follow from a row.

@@ -8,6 +8,7 @@ mod address;
 pub mod attrs;
 #[doc(hidden)]
 pub mod builder;
+mod dispatch;
 mod instruction;
 mod ops;
 mod syntax;
@@ -46,12 +47,14 @@ pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("
 /// | `d: GPR = a` | A result in the register of the operand `a` |
 /// | `t: temporary GPR` | A register that the instruction overwrites, and that is no result. It may be `early` |
 /// | `n: immediate`, `f: symbol`, `to: label` | An `i64`, a symbol, a successor |
+/// | `to: table` | A [`Table`], whose blocks are the successors |
 /// | `m: address` | An [`Address`]; one per row |
 /// | `w: Size` | A case of an [`enum_attr!`](ropt_ir::enum_attr) that is stored as `Bare` |
 ///
 /// The brackets hold [`Properties`], in lower case. In the text, `{a}` is a field, `{a:8}` a register at
-/// another width, `{m..}` an address without its closing bracket, `{{` and `}}` are braces, and `; ` starts
-/// a new line. No condition flag lives from one op to the next: a compare and what tests it are one row.
+/// another width, `{m..}` an address without its closing bracket, `{m.base}` and `{m.offset}` its parts,
+/// `{{` and `}}` are braces, and `; ` starts a new line. No condition flag lives from one op to the next:
+/// a compare and what tests it are one row.
 ///
 /// # Two encodings in one row
 ///

@@ -2,7 +2,7 @@
 
 use ropt_ir::prelude::*;
 
-use super::{Base, syntax};
+use super::{Base, dispatch, syntax};
 use crate::mem::POINTER;
 
 attr_type!(pub FixedBase: Base = "a symbol or a place in the frame",
@@ -41,6 +41,18 @@ ops! {
     op Reinterpret = "reinterpret" (input: ANY) -> (result: ANY) {
         traits: [PURE],
         format: "$input attr-dict `:` type($input) `to` type($result)",
+    }
+
+    /// Goes to the successor whose position is the entry at `index`. An index beyond the entries is
+    /// undefined behaviour. It is what `legalize` makes of the dense cases of a switch.
+    op Dispatch = "dispatch" (
+        index: INTEGER, ^[dests](passed / sizes), passed: [ANY], #sizes: I32Array, #entries: I32Array,
+    ) {
+        implements: [dispatch::MEANING],
+        traits: [PURE, TERMINATOR],
+        parse: dispatch::parse,
+        print: dispatch::print,
+        verify: dispatch::verify,
     }
 
     /// Starts an epilogue. After the return that ends it, unwinding goes on as it was here.

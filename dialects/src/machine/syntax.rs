@@ -31,6 +31,13 @@ pub(super) fn print(printer: &mut Printer, ir: &Ir, op: Op) {
     printer.separated(inputs(&it), |printer, field| match field.kind {
         FieldKind::Register(ref register) => input(printer, register.number.into()),
         FieldKind::Label(number) => printer.successor(ir.successors(op)[usize::from(number)]),
+        FieldKind::Table(_) => {
+            if let Some(table) = it.table(ir) {
+                printer.symbol_name(table.name);
+                printer.list(" [", "]", table.blocks.iter().copied(), Printer::successor);
+                printer.list(" by [", "]", table.entries.iter().copied(), Printer::integer);
+            }
+        }
         FieldKind::Address(slot) => {
             let attrs = &ir.attr_slots(op)[usize::from(slot.0)..];
             if let Some(address) = Address::from_attrs(ir.cx(), attrs, it.register_fields()..) {
@@ -188,6 +195,12 @@ fn parse_inputs(
         match field.kind {
             FieldKind::Register(_) => written.push(parse_written(parser, instruction)?),
             FieldKind::Label(_) => op.successors.push(parser.successor()?),
+            FieldKind::Table(slot) => {
+                op.set_attr(slot, Attr::symbol(parser.symbol_name()?));
+                parser
+                    .list("[", "]", |parser| parser.successor().map(|it| op.successors.push(it)))?;
+                op.set_attr(AttrSlot(slot.0 + 1), super::dispatch::parse_entries(parser)?);
+            }
             FieldKind::Address(slot) => {
                 let address = parse_address(parser, instruction)?;
                 in_address.extend(address.registers());

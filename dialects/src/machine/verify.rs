@@ -8,7 +8,16 @@ use crate::mem;
 pub(super) fn instruction(ir: &Ir, op: Op) -> Result {
     let Some(it) = MachineOp::of(ir, op) else { return Ok(()) };
     let labels = ir.successors(op).len();
-    ensure!(ir, op, labels == it.labels.into(), "needs {} successors, not {labels}", it.labels);
+    match it.table(ir) {
+        Some(table) => super::dispatch::verify_entries(ir, op, table.entries)?,
+        None => ensure!(
+            ir,
+            op,
+            labels == it.labels.into(),
+            "needs {} successors, not {labels}",
+            it.labels
+        ),
+    }
     let [uses, defs] = it.abi_registers(ir);
     let wanted = (
         usize::from(it.operands) + it.address_registers(ir) + uses.len(),

@@ -7,7 +7,7 @@ use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
 use super::attrs::{REGISTERS_SLOT, abi_slots, pack};
-use super::{Address, FieldKind, Instruction, Properties, Register};
+use super::{Address, FieldKind, Instruction, Properties, Register, Table};
 
 /// An op of any machine dialect, with its row of the table.
 #[derive(Clone, Copy)]
@@ -65,6 +65,33 @@ impl MachineOp {
             _ => None,
         });
         found.map(|(slot, flipped)| ir.set_attr(self.op, slot, Some(flipped))).is_some()
+    }
+
+    /// Its first immediate.
+    pub fn immediate(self, ir: &Ir) -> Option<i64> {
+        self.fields.iter().find_map(|field| match field.kind {
+            FieldKind::Immediate(slot) => ir.attr(self.op, slot)?.as_int(ir.cx()),
+            _ => None,
+        })
+    }
+
+    /// Its first keyword of a kind.
+    pub fn keyword<K: for<'c> AttrType<Value<'c> = K>>(self, ir: &Ir) -> Option<K> {
+        self.fields.iter().find_map(|field| match field.kind {
+            FieldKind::Keyword { slot, .. } => K::get(ir.cx(), ir.attr(self.op, slot)?),
+            _ => None,
+        })
+    }
+
+    /// Its jump table.
+    pub fn table<'a>(self, ir: &'a Ir) -> Option<Table<'a>> {
+        self.fields.iter().find_map(|field| {
+            let FieldKind::Table(slot) = field.kind else { return None };
+            let entries =
+                ir.attr(self.op, AttrSlot(slot.0 + 1))?.as_dense_array(ir.cx(), Type::I32)?;
+            let name = ir.attr(self.op, slot)?.as_symbol()?;
+            Some(Table { name, blocks: ir.successors(self.op), entries })
+        })
     }
 
     /// How many registers its address has.

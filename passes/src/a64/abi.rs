@@ -55,5 +55,12 @@ pub(super) fn place(signature: &Signature) -> Placement {
         }
     }
     let (stack_bytes, results) = (next.stack_bytes, place_results(signature.results));
-    Placement { arguments, stack_bytes, results, implicit: None, extended: Type::I32 }
+    Placement {
+        arguments,
+        stack_bytes,
+        results,
+        implicit: None,
+        extended: Type::I32,
+        always_signed: None,
+    }
 }

@@ -10,6 +10,7 @@ use ropt_ir::prelude::*;
 
 use super::immediates::{is_addend, is_bitmask, is_offset};
 use crate::codegen::isel::match_address;
+pub(super) use crate::codegen::isel::{power_of_two, shift_count};
 
 /// An integer or pointer type, with the size at which it is computed.
 pub(super) fn register(ir: &Ir, ty: Type) -> Option<Size> {
@@ -47,16 +48,6 @@ pub(super) fn addend(ir: &Ir, value: Value) -> Option<i64> {
 pub(super) fn bitmask(ir: &Ir, value: Value) -> Option<i64> {
     let (number, size) = (ir.constant_int(value)?, register(ir, ir.ty(value))?);
     is_bitmask(number, size).then_some(number)
-}
-
-/// A constant power of two, with its exponent.
-pub(super) fn power_of_two(ir: &Ir, value: Value) -> Option<i64> {
-    ir.constant_int(value).filter(|&it| it > 0 && it.count_ones() == 1).map(|it| it.ilog2().into())
-}
-
-/// A constant count of a shift. One that is too large gives poison, so any count will do for it.
-pub(super) fn shift_count(ir: &Ir, value: Value) -> Option<i64> {
-    ir.constant_int(value).map(|count| count & if ir.ty(value) == Type::I64 { 63 } else { 31 })
 }
 
 /// The op that makes a value, if the instruction at the cursor should do its work: nothing else needs it,

@@ -59,6 +59,8 @@ pub struct Placement {
     pub implicit: Option<(Register, i64)>,
     /// What an integer that is marked `llvm.signext` or `llvm.zeroext` is widened to.
     pub extended: Type,
+    /// The integer type that is widened with its sign, whatever it is marked.
+    pub always_signed: Option<Type>,
 }
 
 /// Hands out argument registers in order, and then the stack.

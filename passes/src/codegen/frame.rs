@@ -69,7 +69,7 @@ impl Pass for LayOutFrames {
             build_frame(ir, machine, function)?;
             machine.target.peephole(ir, function.body(ir))?;
             straighten_branches(ir, machine, function.body(ir))?;
-            machine.target.after_layout(ir, function.body(ir));
+            super::reach::lengthen_branches(ir, machine.target, function.body(ir));
         }
         Ok(())
     }

@@ -8,11 +8,13 @@ pub mod frame;
 pub mod isel;
 pub mod legalize;
 pub mod materialize;
+mod reach;
 mod regalloc;
 mod target;
 mod toolchain;
 
 pub use backend::{Backend, Options, Stage};
 pub use emit::{Assembly, Syntax};
+pub use reach::Reach;
 pub use target::{Machine, Registers, Target};
 pub use toolchain::Toolchain;

@@ -5,8 +5,9 @@ use ropt_ir::prelude::*;
 
 use super::abi::{Callee, Placement, Signature};
 use super::frame::{Frame, Move};
+use super::isel::UpperBits;
 use super::legalize::Entry;
-use super::{Syntax, Toolchain};
+use super::{Reach, Syntax, Toolchain};
 use crate::layout::DataLayout;
 
 /// The registers that the allocator may use.
@@ -53,6 +54,12 @@ pub trait Target: Sync {
     /// The rules that turn legal ops into instructions. Calls and returns need none.
     fn selection(&self) -> &'static [&'static [Pattern]];
 
+    /// What instructions leave in the upper bits of their results, so that extensions which change nothing
+    /// are removed. [`upper_bits!`](crate::upper_bits) makes the table. Constants may be listed too.
+    fn upper_bits(&self) -> &'static [(&'static [&'static OpDef], UpperBits)] {
+        &[]
+    }
+
     /// The rules for the constants and addresses that no instruction absorbed.
     fn materialization(&self) -> &'static [&'static [Pattern]];
 
@@ -78,6 +85,17 @@ pub trait Target: Sync {
 
     /// The instruction that jumps to its one label.
     fn jump(&self) -> &'static OpDef;
+
+    /// The instruction that jumps through a table, if there is one. Its fields are the table's address,
+    /// an index as wide as that, and the table.
+    fn jump_table(&self) -> Option<&'static OpDef> {
+        None
+    }
+
+    /// How far its branches go; `None` if that is far enough for any function.
+    fn reach(&self) -> Option<&'static Reach> {
+        None
+    }
 
     /// Negates the test of a branch if it can, and tells whether it did. The caller swaps the labels.
     fn negate_branch(&self, ir: &mut Ir, branch: MachineOp) -> bool;
@@ -113,9 +131,6 @@ pub trait Target: Sync {
         frame: &Frame,
         place: Address<Register>,
     ) -> Address<Register>;
-
-    /// Runs on each function once its blocks are in their last order, for example to lengthen branches.
-    fn after_layout(&self, _ir: &mut Ir, _body: Region) {}
 
     /// How its assembly is spelt.
     fn syntax(&self) -> &'static Syntax;

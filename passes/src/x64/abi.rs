@@ -43,5 +43,12 @@ pub(super) fn place(cx: &Context, signature: &Signature) -> Placement {
     }
     // A function of a variable number of arguments is told how many float registers to save.
     let implicit = signature.fixed.map(|_| (RAX, (FLOATS.len() - next.floats.len()) as i64));
-    Placement { arguments, stack_bytes: next.stack_bytes, results, implicit, extended: Type::I32 }
+    Placement {
+        arguments,
+        stack_bytes: next.stack_bytes,
+        results,
+        implicit,
+        extended: Type::I32,
+        always_signed: None,
+    }
 }

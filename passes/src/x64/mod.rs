@@ -114,6 +114,10 @@ impl Target for X64 {
         x64::Jump::DEF
     }
 
+    fn jump_table(&self) -> Option<&'static OpDef> {
+        Some(x64::TableJump::DEF)
+    }
+
     fn negate_branch(&self, ir: &mut Ir, branch: MachineOp) -> bool {
         branch.flip_keyword(ir, Condition::DEF)
     }

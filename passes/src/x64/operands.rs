@@ -6,6 +6,7 @@ use ropt_dialects::x64::{self, Condition, Floats, Precision, Size, Span};
 use ropt_dialects::{arith, mem};
 use ropt_ir::prelude::*;
 
+pub(super) use crate::codegen::isel::{float_bits, power_of_two, shift_count};
 use crate::codegen::isel::{foldable_load, match_address};
 
 /// An integer or pointer type, with its size in memory.
@@ -71,22 +72,6 @@ pub(super) fn vector_register(cx: &Context, cpu: usize, ty: Type) -> Option<Regi
 /// A constant that fits an instruction's 32 signed bits.
 pub(super) fn immediate(ir: &Ir, value: Value) -> Option<i64> {
     ir.constant_int(value).filter(|&constant| i32::try_from(constant).is_ok())
-}
-
-/// A constant power of two, with its exponent.
-pub(super) fn power_of_two(ir: &Ir, value: Value) -> Option<i64> {
-    ir.constant_int(value).filter(|&it| it > 0 && it.count_ones() == 1).map(|it| it.ilog2().into())
-}
-
-/// A constant count of a shift. One that is too large gives poison, so any count will do for it.
-pub(super) fn shift_count(ir: &Ir, value: Value) -> Option<i64> {
-    ir.constant_int(value).map(|count| count & if ir.ty(value) == Type::I64 { 63 } else { 31 })
-}
-
-/// The bits of a float constant, sign-extended.
-pub(super) fn float_bits(ir: &Ir, value: Value) -> Option<i64> {
-    let bits = ir.constant(value)?.as_float_bits(ir.cx())?;
-    Some(ropt_ir::sign_extend(bits as i64, ir.ty(value).bit_width()?))
 }
 
 /// Any pointer, as an addressing mode.

@@ -174,6 +174,12 @@ impl Table {
                     labels += 1;
                     quote!(Label(#labels - 1))
                 }
+                Kind::Table => {
+                    labels = u8::MAX;
+                    attrs.push(attr(quote!(#ir::def::attr_types::SymbolRef)));
+                    attrs.push(quote!(#machine::attrs::ENTRIES));
+                    quote!(Table(#ir::AttrSlot(#slot)))
+                }
             };
             fields.push(
                 quote!(#machine::Field { name: #field_name, kind: #machine::FieldKind::#kind }),
@@ -192,6 +198,7 @@ impl Table {
             true => quote!(Some(&#variant)),
             false => quote!(None),
         };
+        let lines = self.assembly(row, form).split("; ").count() as u8;
         Ok(quote!({
             const INSTRUCTION: #machine::Instruction = #machine::Instruction {
                 fields: &[#(#fields),*],
@@ -201,6 +208,7 @@ impl Table {
                 labels: #labels,
                 properties: #machine::Properties::NONE #(.with(#machine::Properties::#properties))*,
                 text: &[#(#text),*],
+                lines: #lines,
                 register_name: #register_names,
                 variant: #variant,
             };
@@ -255,9 +263,13 @@ impl Table {
                 Part::Text(text) => return Ok(quote!(#machine::Piece::Text(#text))),
                 Part::Field(field) => field,
             };
-            if let Some(name) = field.strip_suffix("..") {
-                let position = row.position(name, span)?;
-                return Ok(quote!(#machine::Piece::OpenAddress(#position)));
+            for (suffix, part) in
+                [("..", quote!(OpenAddress)), (".base", quote!(Base)), (".offset", quote!(Offset))]
+            {
+                if let Some(name) = field.strip_suffix(suffix) {
+                    let position = row.position(name, span)?;
+                    return Ok(quote!(#machine::Piece::#part(#position)));
+                }
             }
             let (name, bits) =
                 field.split_once(':').map_or((field, None), |(name, bits)| (name, Some(bits)));
@@ -282,6 +294,7 @@ impl Table {
                 Kind::Symbol => quote!(#ir::Ident),
                 Kind::Address => quote!(#machine::Address<#register>),
                 Kind::Label => quote!(#ir::Block),
+                Kind::Table => quote!(#machine::Table),
                 Kind::Keyword(ty) => quote!(#ty),
             };
             let name = &field.name;
@@ -297,6 +310,7 @@ impl Table {
             }
             Kind::Address => quote!(#builder.address(#cx, #name);),
             Kind::Label => quote!(#builder.label(#name);),
+            Kind::Table => quote!(#builder.table(#cx, #name);),
         });
         let stores = quote!(#(#stores)*);
         let start = |registers: Vec<&Field>| {

@@ -37,6 +37,7 @@ pub(super) enum Kind {
     Symbol,
     Address,
     Label,
+    Table,
     Keyword(Path),
 }
 
@@ -82,6 +83,7 @@ fn field(input: ParseStream, role: Role) -> Result<Field> {
         "symbol" => Kind::Symbol,
         "address" => Kind::Address,
         "label" => Kind::Label,
+        "table" => Kind::Table,
         _ if last.contains(char::is_lowercase) => Kind::Keyword(path),
         _ => {
             let mut width = Width::Full;

@@ -23,7 +23,8 @@ struct Writer<'a> {
 
 /// The successor that control goes on to when an op's own text does not branch.
 fn fallback(ir: &Ir, op: Op) -> Option<Block> {
-    ir.successors(op).last().copied()
+    let is_table = |_: &Block| MachineOp::of(ir, op).is_some_and(|it| it.is_table());
+    ir.successors(op).last().copied().filter(|last| !is_table(last))
 }
 
 pub(super) fn write(
@@ -59,7 +60,7 @@ impl Writer<'_> {
         self.out.push_str(itoa::Buffer::new().format(self.labels[block]));
     }
 
-    fn block(&mut self, block: Block, jump: &[Piece]) -> Result {
+    fn block(&mut self, block: Block, mut jump: &[Piece]) -> Result {
         let ir = self.ir;
         if self.labels.contains(block) {
             self.label(block);
@@ -68,7 +69,9 @@ impl Writer<'_> {
         let (next, mut in_epilogue) = (ir.next_block(block), false);
         for op in ir.ops(block) {
             match MachineOp::of(ir, op).filter(|it| it.is_allocated(ir)) {
-                Some(it) if it.labels == 1 || it.text.is_empty() => {}
+                Some(it) if it.labels == 1 => jump = it.text,
+                Some(it) if it.text.is_empty() => {}
+                Some(it) if it.is_table() => self.instruction(it).map(|()| self.table(it))?,
                 Some(it) => self.instruction(it)?,
                 None if ir.is::<machine::Epilogue>(op) => {
                     in_epilogue = next.is_some();
@@ -96,6 +99,19 @@ impl Writer<'_> {
         Ok(())
     }
 
+    fn table(&mut self, jump: MachineOp) {
+        let (ir, mut name) = (self.ir, String::new());
+        let Some(table) = jump.table(ir) else { return };
+        write_symbol(&mut name, table.name.bytes(ir.cx()));
+        _ = writeln!(self.out, "\t.pushsection .rodata\n\t.p2align 2\n{name}:");
+        for &entry in table.entries {
+            self.out.push_str("\t.4byte ");
+            self.label(table.blocks[entry as usize]);
+            self.out.extend(["-", &name, "\n"]);
+        }
+        self.out.push_str("\t.popsection\n");
+    }
+
     fn instruction(&mut self, it: MachineOp) -> Result {
         let (ir, cx) = (self.ir, self.ir.cx());
         let (attrs, registers, mut unshown_space) = (ir.attr_slots(it.op), it.registers(ir), 0);
@@ -118,6 +134,10 @@ impl Writer<'_> {
                     self.out.pop();
                     continue;
                 }
+                Piece::Base(_) | Piece::Offset(_) => {
+                    self.part_of_address(it, piece)?;
+                    continue;
+                }
                 Piece::Field(position, bits) => (position, bits),
             };
             match it.fields[usize::from(position)].kind {
@@ -137,7 +157,7 @@ impl Writer<'_> {
                     let value = attr(slot).and_then(|value| value.as_int(cx)).unwrap_or(0);
                     self.out.push_str(itoa::Buffer::new().format(value));
                 }
-                FieldKind::Symbol(slot) => {
+                FieldKind::Symbol(slot) | FieldKind::Table(slot) => {
                     write_symbol(
                         self.out,
                         attr(slot).and_then(Attr::as_symbol).map_or(&[], |name| name.bytes(cx)),
@@ -157,6 +177,19 @@ impl Writer<'_> {
             _ = write!(self.out, "\t{} address space {unshown_space}", self.syntax.comment);
         }
         self.out.push('\n');
+        Ok(())
+    }
+
+    fn part_of_address(&mut self, it: MachineOp, part: &Piece) -> Result {
+        match (it.allocated_address(self.ir).map(|it| (it.base, it.offset)), part) {
+            (Some((Base::Register(base), _)), Piece::Base(_)) => self
+                .out
+                .extend([self.syntax.register_prefix, (it.register_name)(base, 0).unwrap_or("")]),
+            (Some((Base::Register(_), offset)), _) => {
+                self.out.push_str(itoa::Buffer::new().format(offset))
+            }
+            _ => return Err(self.ir.error(it.op, "needs an address that starts from a register")),
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use ropt_dialects::{arith, func, mem};
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
+use super::Known;
 use super::function::FunctionState;
 use crate::codegen::Machine;
 use crate::codegen::abi::{
@@ -67,14 +68,31 @@ fn bitcast(ir: &mut Ir, value: Value, ty: Type) -> Value {
 }
 
 /// Widens a narrow integer as its attributes ask. C takes a `bool` to be 0 or 1, so an `i1` always is.
-fn extend(ir: &mut Ir, value: Value, attrs: Option<Attr>, index: usize, wide: Type) -> Value {
-    let (cx, ty) = (ir.cx(), ir.ty(value));
+fn extend(
+    ir: &mut Ir,
+    value: Value,
+    attrs: Option<Attr>,
+    index: usize,
+    placement: &Placement,
+) -> Value {
+    let (cx, ty, wide) = (ir.cx(), ir.ty(value), placement.extended);
     let has = |name| has_attr(cx, attrs, index, name);
     match ty.int_width().is_some_and(|bits| Some(bits) < wide.int_width()) {
-        true if has(SIGN_EXTEND) => arith::ExtSI::build(ir, wide, value),
+        true if placement.always_signed == Some(ty) || has(SIGN_EXTEND) => {
+            arith::ExtSI::build(ir, wide, value)
+        }
         true if has(ZERO_EXTEND) || ty == Type::I1 => arith::ExtUI::build(ir, wide, value),
         _ => value,
     }
+}
+
+/// What the calling convention promises of an integer that arrives in a register. `has` tests its attributes.
+fn promise(placement: &Placement, ty: Type, has: impl Fn(&str) -> bool) -> Option<Known> {
+    let (bits, wide) = (ty.int_width()?, placement.extended.int_width()?);
+    if placement.always_signed == Some(ty) || has(SIGN_EXTEND) {
+        return Some(Known::signed(bits, wide));
+    }
+    has(ZERO_EXTEND).then(|| Known::unsigned(bits).below(wide))
 }
 
 /// Puts the entry instruction, at the cursor, in for the arguments of a function's entry block.
@@ -111,10 +129,16 @@ pub(super) fn receive_arguments(
     MachineOp::add_abi_values(cx, &mut new, &[], &defs);
     let entry = ir.create(&new);
     let mut received = Values::from_slice(ir.results(entry)).into_iter();
-    for (arg, place) in used() {
+    let attrs = ir.attr(function.op(), func::Func::ARG_ATTRS);
+    for (position, (arg, place)) in used().enumerate() {
         let value = match place {
             _ if !ir.is_used(arg) => continue,
-            Place::Register(_) => received.next().map(|value| bitcast(ir, value, ir.ty(arg))),
+            Place::Register(_) => received.next().map(|value| {
+                let known =
+                    promise(&placement, ir.ty(arg), |name| has_attr(cx, attrs, position, name));
+                state.promised.extend(known.map(|known| (value, known)));
+                bitcast(ir, value, ir.ty(arg))
+            }),
             Place::Stack(offset) => {
                 let address = FrameAddress::build(ir, pointer, Base::Incoming, offset);
                 Some(mem::Load::build(ir, ir.ty(arg), address))
@@ -136,9 +160,9 @@ pub(super) fn select_return(ir: &mut Ir, env: &mut Env, op: func::Return) -> Out
     let (types, mut uses) = (ir.types(&values), InRegisters::new());
     let placement = place(cx, machine, (&[], None), None, &types);
     match placement.results {
-        Results::Registers(registers) => {
-            for (index, (register, value)) in registers.into_iter().zip(values).enumerate() {
-                let value = extend(ir, value, state.result_attrs, index, placement.extended);
+        Results::Registers(ref registers) => {
+            for (index, (&register, value)) in registers.iter().zip(values).enumerate() {
+                let value = extend(ir, value, state.result_attrs, index, &placement);
                 uses.push((register, bitcast(ir, value, carrier(ir.ty(value), register))));
             }
         }
@@ -178,7 +202,7 @@ pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (pointer, mut uses) = (|| mem::pointer(cx, 0), InRegisters::new());
     state.outgoing = state.outgoing.max(placement.stack_bytes);
     for (index, (value, &place)) in arguments.into_iter().zip(&placement.arguments).enumerate() {
-        let value = extend(ir, value, attrs, index, placement.extended);
+        let value = extend(ir, value, attrs, index, &placement);
         match place {
             Place::Register(register) => {
                 uses.push((register, bitcast(ir, value, carrier(ir.ty(value), register))))
@@ -200,10 +224,13 @@ pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         ir.create(&new)
     };
     let results: Values = match placement.results {
-        Results::Registers(registers) => {
+        Results::Registers(ref registers) => {
             let defs: InRegisters<Type> =
                 registers.iter().zip(&types).map(|(&it, &ty)| (it, carrier(ty, it))).collect();
             let made = call(ir, &uses, &defs);
+            // C compilers do not all extend the results that are marked, so only the convention counts.
+            let known = |(&value, &ty)| Some((value, promise(&placement, ty, |_| false)?));
+            state.promised.extend(ir.results(made).iter().zip(&types).filter_map(known));
             types
                 .iter()
                 .enumerate()

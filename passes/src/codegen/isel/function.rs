@@ -18,6 +18,10 @@ pub(super) struct FunctionState {
     pub(super) result_address: Option<Value>,
     pub(super) result_attrs: Option<Attr>,
     pub(super) is_main: bool,
+    /// The arguments and results of calls that arrive extended.
+    pub(super) promised: Vec<(Value, super::Known)>,
+    /// How many jump tables it has so far.
+    pub(super) tables: usize,
 }
 
 impl FunctionState {
@@ -46,7 +50,9 @@ pub(super) fn prepare(
     ir.erase_blocks(&Cfg::new(ir, body).unreachable(ir, body))?;
     for op in ir
         .walk(function.op())
-        .filter(|&op| ir.is::<mem::Alloca>(op) || ir.is::<cf::CondBr>(op))
+        .filter(|&op| {
+            ir.is::<mem::Alloca>(op) || ir.is::<cf::CondBr>(op) || ir.is::<machine::Dispatch>(op)
+        })
         .collect::<Vec<_>>()
     {
         ir.build_before(op);
@@ -101,8 +107,8 @@ fn allocate(ir: &mut Ir, state: &mut FunctionState, alloca: mem::Alloca, entry: 
 /// needs a place for the copies of each edge, and `frame` removes the blocks that stay empty.
 fn split_edges(ir: &mut Ir, branch: Op) -> Result {
     let mut merged = smallvec::SmallVec::<[Block; 2]>::new();
-    let is_only_edge: [bool; 2] =
-        std::array::from_fn(|at| ir.predecessor_count(ir.successors(branch)[at]) == 1);
+    let is_only_edge: smallvec::SmallVec<[bool; 2]> =
+        ir.successors(branch).iter().map(|&to| ir.predecessor_count(to) == 1).collect();
     let Some(from) = ir.block_of(branch) else { return Ok(()) };
     ir.update_edges(branch, |ir, index, block, passed| {
         if is_only_edge[index] {

@@ -4,16 +4,22 @@
 //! and addresses are left for `materialize`.
 
 mod calls;
+mod extensions;
 mod function;
 mod operands;
 
 use ropt_dialects::machine::{self, Instruction};
 use ropt_dialects::{arith, cf, func, mem};
+use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
+pub use self::extensions::{Known, UpperBits};
 use self::function::FunctionState;
-pub use self::operands::{foldable_load, is_unchanged_since, match_address};
+pub use self::operands::{
+    float_bits, foldable_load, fusable, is_unchanged_since, match_address, may_contract,
+    power_of_two, shift_count,
+};
 use super::{Machine, Target};
 
 rules! {
@@ -25,6 +31,7 @@ rules! {
     mem::CallPointer => fn calls::select_call;
     func::Return => fn calls::select_return;
     cf::Br => fn select_jump;
+    machine::Dispatch => fn select_table;
 
     // The bits above a narrow integer may be anything, so narrowing takes no instruction.
     for Cast in [arith::TruncI, mem::ToInteger, mem::FromInteger] {
@@ -42,17 +49,39 @@ fn select_jump(ir: &mut Ir, env: &mut Env, op: cf::Br) -> Outcome {
     Ok(())
 }
 
+/// The table's address is a value like any other, so that it is made outside a loop.
+fn select_table(ir: &mut Ir, env: &mut Env, op: machine::Dispatch) -> Outcome {
+    let (cx, def) =
+        (ir.cx(), Machine::of(env).target.jump_table().ok_or("the target has no jump tables")?);
+    let function = ir.enclosing::<machine::Func>(op.op()).ok_or("it is in no function")?;
+    let state: &mut FunctionState = env.scratch();
+    state.tables += 1;
+    let prefix = format!("ropt.table.{}.", state.tables);
+    let name = cx.ident([prefix.as_bytes(), function.sym_name(ir).bytes(cx)].concat());
+    let start = mem::AddressOf::build(ir, mem::pointer(cx, 0), name);
+    let mut jump = machine::builder::Builder::new(def, &[start, op.index(ir)]);
+    jump.table(cx, machine::Table { name, blocks: op.dests(ir), entries: op.entries(ir) });
+    ir.rewrite(op.op(), &jump.on_values());
+    Ok(())
+}
+
 /// Whether an op is a constant or an address: what `isel` leaves for `materialize`.
 #[inline]
 pub(super) fn is_rematerializable(def: &OpDef) -> bool {
     def == arith::Constant::DEF || def == mem::AddressOf::DEF || def == machine::FrameAddress::DEF
 }
 
-pub(super) struct Select(PatternSet);
+pub(super) struct Select {
+    patterns: PatternSet,
+    upper_bits: OpMap<UpperBits>,
+}
 
 impl Select {
     pub(super) fn new(target: &dyn Target) -> Self {
-        Self(PatternSet::new(target.selection().iter().copied().chain([SHARED])))
+        let patterns = PatternSet::new(target.selection().iter().copied().chain([SHARED]));
+        let lines = target.upper_bits().iter();
+        let upper_bits = lines.flat_map(|&(ops, effect)| ops.iter().map(move |&op| (op, effect)));
+        Self { patterns, upper_bits: upper_bits.collect() }
     }
 }
 
@@ -77,7 +106,7 @@ impl Pass for Select {
         let conversion = Conversion {
             verb: "selected",
             legality: &legality,
-            patterns: &self.0,
+            patterns: &self.patterns,
             converter: None,
             order: Order::UsersFirst,
             full: true,
@@ -89,6 +118,7 @@ impl Pass for Select {
             *env.scratch() = state;
             conversion.run(ir, env, selected.op())?;
             let state: &mut FunctionState = env.scratch();
+            extensions::remove_redundant(ir, &self.upper_bits, &state.promised, selected.body(ir));
             selected.set_stack_slots(ir, &state.slots);
             selected.set_outgoing(ir, state.outgoing);
         }

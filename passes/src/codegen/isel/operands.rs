@@ -1,6 +1,6 @@
 //! Finding what an instruction can absorb: the arithmetic of an address, and a load.
 
-use ropt_dialects::arith::{AddI, MulI, ShLI};
+use ropt_dialects::arith::{AddI, FastMath, MulF, MulI, ShLI};
 use ropt_dialects::machine::{Address, Base, FrameAddress};
 use ropt_dialects::mem;
 use ropt_ir::prelude::*;
@@ -81,4 +81,31 @@ pub fn is_unchanged_since(ir: &Ir, load: Op) -> bool {
     let mut between =
         std::iter::successors(ir.previous_op(user), |&op| ir.previous_op(op)).take(4 * REACH);
     between.find(|&op| op == load || ir.may_write(op)) == Some(load)
+}
+
+/// A constant power of two, with its exponent.
+pub fn power_of_two(ir: &Ir, value: Value) -> Option<i64> {
+    ir.constant_int(value).filter(|&it| it > 0 && it.count_ones() == 1).map(|it| it.ilog2().into())
+}
+
+/// A constant count of a shift. One that is too large gives poison, so any count will do for it.
+pub fn shift_count(ir: &Ir, value: Value) -> Option<i64> {
+    ir.constant_int(value).map(|count| count & if ir.ty(value) == Type::I64 { 63 } else { 31 })
+}
+
+/// The bits of a float constant, sign-extended.
+pub fn float_bits(ir: &Ir, value: Value) -> Option<i64> {
+    let bits = ir.constant(value)?.as_float_bits(ir.cx())?;
+    Some(ropt_ir::sign_extend(bits as i64, ir.ty(value).bit_width()?))
+}
+
+/// The factors of a product that may be fused with the sum that is its only user.
+pub fn fusable(ir: &Ir, value: Value) -> Option<(Value, Value)> {
+    let product = ir.produced_by::<MulF>(value).filter(|_| ir.has_one_use(value))?;
+    may_contract(ir, product.fastmath(ir)).then(|| (product.lhs(ir), product.rhs(ir)))
+}
+
+/// Whether fast-math flags let an op be fused with another.
+pub fn may_contract(_: &Ir, flags: FastMath) -> bool {
+    flags.contains(FastMath::CONTRACT)
 }

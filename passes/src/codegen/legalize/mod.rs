@@ -37,6 +37,7 @@ static ALWAYS_LEGAL: &[&OpDef] = &[
     arith::Select::DEF,
     cf::Br::DEF,
     cf::CondBr::DEF,
+    ropt_dialects::machine::Dispatch::DEF,
     func::Func::DEF,
     func::Call::DEF,
     func::Return::DEF,
