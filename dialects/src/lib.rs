@@ -13,6 +13,7 @@ pub mod mem;
 pub mod memref;
 pub mod rv64;
 pub mod scf;
+pub mod simd;
 pub mod ub;
 pub mod vector;
 pub mod x64;
@@ -35,6 +36,7 @@ pub static ALL: &[&DialectDef] = &[
     &a64::DIALECT,
     &memref::DIALECT,
     &scf::DIALECT,
+    &simd::DIALECT,
     &vector::DIALECT,
     &ub::DIALECT,
 ];

@@ -102,7 +102,7 @@ impl Places {
     }
 }
 
-const READ: Meaning = Meaning(|code, ir, op| {
+pub(crate) const READ: Meaning = Meaning(|code, ir, op| {
     let (last, loc) = (ir.operands(op).len() - 1, ir.loc(op));
     let places = Places::new(code, ir, &ir.operands(op)[..last], ir.result(op))?;
     code.compute(op, move |machine, operands| {
@@ -114,7 +114,7 @@ const READ: Meaning = Meaning(|code, ir, op| {
     })
 });
 
-const WRITE: Meaning = Meaning(|code, ir, op| {
+pub(crate) const WRITE: Meaning = Meaning(|code, ir, op| {
     let value = ir.operand(op, 0);
     let (places, value) = (Places::new(code, ir, &ir.operands(op)[1..], value)?, code.reg(value));
     code.step(move |machine| {

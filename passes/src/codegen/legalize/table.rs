@@ -24,41 +24,49 @@ pub enum Action {
 /// becomes a call of the C library.
 ///
 /// The type of an op is that of its first operand; of a conversion from a float to an integer, that of
-/// its result. Constants, selects, branches, calls and memory ops are legal for all register types.
+/// its result. Constants, selects, branches, calls and memory ops are legal for all scalar register
+/// types. `docs/vectors.md` lists the ops on vectors, and their types.
 pub struct Entry {
     /// The ops.
     pub ops: &'static [&'static OpDef],
-    /// The types.
+    /// The types, or those of the lanes.
     pub types: &'static [Type],
+    /// The sizes in bytes of the vectors, or none for scalars.
+    pub bytes: &'static [u32],
     /// What is done.
     pub action: Action,
 }
 
-/// Makes a list of [`Entry`]s: `legality! { [AddI, SubI] on [I32, I64] => Legal; ... }`.
+/// Makes a list of [`Entry`]s: `legality! { [AddI, SubI] on [I32, I64] => Legal; ... }`. For vectors,
+/// the sizes of the registers follow: `[AddI] on [I8, I32] in [16, 32] => Legal;`.
 #[macro_export]
 macro_rules! legality {
-    ($([$($op:ty),* $(,)?] on [$($ty:ident),*] => $action:expr;)*) => {{
+    ($([$($op:ty),* $(,)?] on [$($ty:ident),*] $(in $bytes:expr)? => $action:expr;)*) => {{
         use $crate::codegen::legalize::Action::*;
         vec![$($crate::codegen::legalize::Entry {
             ops: &[$(<$op as $crate::__ir::def::OpView>::DEF),*],
             types: &[$($crate::__ir::Type::$ty),*],
+            bytes: [$(&$bytes as &[u32],)? &[]][0],
             action: $action,
         }),*]
     }};
 }
 
-/// The entries, indexed by op.
-pub(super) struct Table(OpMap<SmallVec<[(Type, Action); 6]>>);
+/// The entries, indexed by op: the type of a lane, the number of lanes or 0 for a scalar, and the action.
+pub(super) struct Table(OpMap<SmallVec<[(Type, u32, Action); 6]>>);
 
 impl Table {
     pub(super) fn new(entries: &[Entry]) -> Self {
         let mut table: OpMap<SmallVec<_>> = OpMap::new();
         for entry in entries {
             for &op in entry.ops {
-                table
-                    .entry(op)
-                    .or_default()
-                    .extend(entry.types.iter().map(|&ty| (ty, entry.action)));
+                let actions = table.entry(op).or_default();
+                for &ty in entry.types {
+                    let lane_bytes = ty.bit_width().unwrap_or(64).div_ceil(8);
+                    let counts = entry.bytes.iter().map(|bytes| bytes / lane_bytes);
+                    let counts = counts.chain(entry.bytes.is_empty().then_some(0));
+                    actions.extend(counts.map(|count| (ty, count, entry.action)));
+                }
             }
         }
         Self(table)
@@ -66,8 +74,18 @@ impl Table {
 
     #[inline]
     pub(super) fn action(&self, ir: &Ir, op: Op) -> Option<Action> {
-        let (actions, ty) = (self.0.get(ir.def(op))?, deciding_type(ir, op)?);
-        actions.iter().find(|&&(own, _)| own == ty).map(|&(_, action)| action)
+        self.0.get(ir.def(op))?;
+        self.find(ir.cx(), ir.def(op), deciding_type(ir, op)?)
+    }
+
+    /// The action for a kind of op on a type.
+    #[inline]
+    pub(super) fn find(&self, cx: &Context, def: &'static OpDef, ty: Type) -> Option<Action> {
+        let key = match ty.as_vector(cx) {
+            Some(vector) => (vector.element, *vector.shape.first()? as u32),
+            None => (ty, 0),
+        };
+        self.0.get(def)?.iter().find(|entry| (entry.0, entry.1) == key).map(|entry| entry.2)
     }
 }
 
