@@ -22,6 +22,7 @@ fn main() -> Result<ExitCode, String> {
         rows: ropt::passes::TARGETS.iter().flat_map(|&target| rows(target)).collect(),
         failures: env!("CARGO_TARGET_TMPDIR").into(),
     };
-    let trials = comparison.trials(Comparison::seeds(50)?);
+    let mut trials = comparison.trials(Comparison::seeds(50)?);
+    trials.extend(comparison.edge_trials());
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -6,6 +6,7 @@ mod backend;
 mod emit;
 pub mod frame;
 pub mod isel;
+pub mod known;
 pub mod legalize;
 pub mod materialize;
 mod reach;

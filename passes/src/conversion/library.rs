@@ -1,11 +1,12 @@
-//! Calling the C library.
+//! Calling the C library, and support routines.
 
 use std::fmt::Write;
 
 use ropt_dialects::index_list::MixedIndex;
-use ropt_dialects::mem;
-use ropt_ir::Visibility;
+use ropt_dialects::{func, mem};
+use ropt_ir::parse::parse_text;
 use ropt_ir::prelude::*;
+use ropt_ir::{Mapping, Visibility};
 
 /// Calls a function of the C library.
 pub fn call(ir: &mut Ir, name: &str, arguments: &[Value], results: &[Type]) -> mem::CallLibrary {
@@ -22,6 +23,50 @@ pub fn malloc(ir: &mut Ir, pointer: Type, bytes: MixedIndex) -> Value {
 pub fn memcpy(ir: &mut Ir, target: Value, source: Value, bytes: MixedIndex) {
     let bytes = bytes.value(ir);
     call(ir, "memcpy", &[target, source, bytes], &[]);
+}
+
+/// A support routine: the text of a private function, which is emitted once for each list of types that
+/// it is called with.
+///
+/// In the text, `$NAME` is the function's name. For a type that is given as `T`, `$T` is the type,
+/// `$T_BITS` its width, and `$T_KIND` the `i` or `f` that ends the name of an op on it.
+pub struct Routine {
+    /// What the function's name starts with, after `ropt.`.
+    pub name: &'static str,
+    /// The text. It may have the ops that the running stage takes.
+    pub text: &'static str,
+}
+
+impl Routine {
+    /// Calls it, at the cursor.
+    pub fn call(
+        &'static self,
+        ir: &mut Ir,
+        env: &mut Env,
+        types: &[(&'static str, Type)],
+        arguments: &[Value],
+        results: &[Type],
+    ) -> Values {
+        let (cx, types) = (ir.cx(), types.to_vec());
+        let name = types
+            .iter()
+            .fold(format!("ropt.{}", self.name), |name, it| name + "." + &it.1.show(cx));
+        let symbol = cx.ident(&name);
+        env.request(symbol, move |ir| {
+            let fill = |text: String, &(blank, ty): &(&str, Type)| {
+                text.replace(&format!("${blank}_BITS"), &ty.bit_width().unwrap_or(0).to_string())
+                    .replace(&format!("${blank}_KIND"), if ty.is_float() { "f" } else { "i" })
+                    .replace(&format!("${blank}"), &ty.show(ir.cx()))
+            };
+            let text = types.iter().fold(self.text.replace("$NAME", &name), fill);
+            let module = parse_text(ir.cx(), &text)?;
+            module
+                .ops(module.body())
+                .for_each(|op| _ = ir.import(&module, op, &mut Mapping::default()));
+            Ok(())
+        });
+        func::Call::create(ir, results, symbol, arguments).results(ir).into()
+    }
 }
 
 /// Asks the module for a constant C string, and gives the name of that global.

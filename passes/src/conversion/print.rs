@@ -1,11 +1,13 @@
 //! `vector.print` of numbers, strings and punctuation, as calls of `printf`.
 
 use hashbrown::HashMap;
-use ropt_dialects::{arith, mem, vector};
+use ropt_dialects::arith::{self, IntPredicate};
+use ropt_dialects::{math, mem, vector};
 use ropt_ir::Signedness;
 use ropt_ir::prelude::*;
 
-use super::{Lowering, library};
+use super::Lowering;
+use super::library::{self, Routine};
 
 /// The lowering of all that `vector.print` takes, apart from vectors.
 pub static LOWERING: Lowering = Lowering { patterns: &[PATTERNS], ..Lowering::NONE };
@@ -23,6 +25,7 @@ enum Specifier {
     Signed,
     Unsigned,
     Float,
+    Digits,
 }
 
 /// The format strings that the function has asked for.
@@ -31,6 +34,10 @@ struct Formats(HashMap<(Specifier, vector::Punctuation, Option<Ident>), Ident>);
 
 fn print_scalar(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let print = vector::Print::assume(op);
+    let is_wide = |&source: &Value| ir.ty(source).as_integer().is_some_and(|(bits, _)| bits > 64);
+    if let Some(source) = print.source(ir).filter(is_wide) {
+        return print_wide(ir, env, print, source);
+    }
     let (specifier, number) = match print.source(ir) {
         Some(source) => widen(ir, env, source).map(|(specifier, it)| (specifier, Some(it)))?,
         None => (Specifier::Nothing, None),
@@ -43,6 +50,25 @@ fn print_scalar(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     Ok(ir.erase(op)?)
 }
 
+static PRINT_WIDE: Routine = Routine { name: "print", text: include_str!("print-wide.mlir") };
+
+fn print_wide(ir: &mut Ir, env: &mut Env, print: vector::Print, source: Value) -> Outcome {
+    let format =
+        format_string(env, Specifier::Digits, print.punctuation(ir), print.string_literal(ir));
+    let format = mem::AddressOf::build(ir, mem::pointer(ir.cx(), 0), format);
+    let number = env.converted(ir, source)[0];
+    let (ty, zero) = (ir.ty(number), arith::integer(ir, ir.ty(number), 0));
+    let (size, test) = match ir.ty(source).is_unsigned() {
+        true => (number, IntPredicate::Ult),
+        false => (math::AbsI::build(ir, number), IntPredicate::Slt),
+    };
+    let is_negative = arith::CmpI::build(ir, test, number, zero);
+    let whole = Type::int(ty.int_width().unwrap_or(0).next_multiple_of(64));
+    let size = if whole == ty { size } else { arith::ExtUI::build(ir, whole, size) };
+    PRINT_WIDE.call(ir, env, &[("T", whole)], &[format, size, is_negative], &[]);
+    Ok(ir.erase(print.op())?)
+}
+
 /// Makes a number an `i64` or an `f64`.
 fn widen(ir: &mut Ir, env: &mut Env, number: Value) -> Outcome<(Specifier, Value)> {
     let ty = ir.ty(number);
@@ -51,7 +77,7 @@ fn widen(ir: &mut Ir, env: &mut Env, number: Value) -> Outcome<(Specifier, Value
     }
     let width = ty.bit_width().ok_or("it does not print a single number")?;
     if width > 64 {
-        return Err("a number of more than 64 bits cannot be printed".into());
+        return Err("a float of more than 64 bits cannot be printed".into());
     }
     let specifier = match ty.as_integer() {
         None => Specifier::Float,
@@ -78,7 +104,7 @@ fn format_string(
     if let Some(&name) = env.scratch::<Formats>().0.get(&key) {
         return name;
     }
-    let mut text = Vec::from(["", "%lld", "%llu", "%g"][specifier as usize]);
+    let mut text = Vec::from(["", "%lld", "%llu", "%g", "%s"][specifier as usize]);
     match string {
         Some(string) => {
             let pieces: Vec<_> = string.bytes(env.cx()).split(|&byte| byte == b'%').collect();

@@ -7,8 +7,8 @@ use ropt_dialects::arith::{self, Bitcast, ExtUI, OrI, TruncI};
 use ropt_dialects::{func, mem};
 use ropt_ir::prelude::*;
 
-use super::high_bits;
-use super::types::{Step, holds};
+use super::scalars;
+use super::types::{Step, holds, is_half};
 use crate::codegen::Machine;
 use crate::codegen::abi::{PAIR, SIGN_EXTEND, ZERO_EXTEND};
 use crate::conversion::func::{dictionary_at, list, replace_arguments};
@@ -20,7 +20,7 @@ fn step(env: &Env, ty: Type) -> Option<Step> {
 }
 
 fn goes_as_float(env: &Env, ty: Type) -> bool {
-    step(env, ty) == Some(Step::AsBits) && holds(Machine::of(env), env.cx(), Type::F32)
+    is_half(ty) && step(env, ty).is_some() && holds(Machine::of(env), env.cx(), Type::F32)
 }
 
 fn passed_types(env: &Env, ty: Type) -> Types {
@@ -57,7 +57,7 @@ fn send(ir: &mut Ir, env: &mut Env, values: &[Value], attrs: Option<Attr>) -> Va
                 sent.push(Bitcast::build(ir, Type::F32, boxed));
             }
             Some(Step::Promote(_)) if has(SIGN_EXTEND) || has(ZERO_EXTEND) => {
-                sent.push(high_bits::extended(ir, env, value, has(SIGN_EXTEND)))
+                sent.push(scalars::extended(ir, env, value, has(SIGN_EXTEND)))
             }
             _ => sent.extend(env.converted(ir, value)),
         }

@@ -6,6 +6,9 @@ use ropt_dialects::arith::{self, *};
 use ropt_dialects::math::*;
 use ropt_ir::prelude::*;
 
+use super::formula::formula;
+use super::types::SCALE;
+
 /// Whether an op has a form that is expanded whatever the table says of its type.
 #[inline]
 pub(super) fn is_special_case(ir: &Ir, op: Op) -> bool {
@@ -37,8 +40,8 @@ rules! {
 
     IsNaN(a) => CmpF(Uno, a, a);
     IsInf(a: single_or_double(T)) => CmpF(Oeq, AbsF(a), number(T, { f64::INFINITY }));
-    IsFinite(a: single_or_double(T)) => CmpF(Olt, AbsF(a), number(T, { f64::INFINITY }));
-    IsNormal(a: single_or_double(T)) => AndI(IsFinite(a), CmpF(Oge, AbsF(a), least_normal(T)));
+    IsFinite(a: scalar(T)) => CmpF(Olt, AbsF(a), number(T, { f64::INFINITY }));
+    IsNormal(a: scalar(T)) => AndI(IsFinite(a), CmpF(Oge, AbsF(a), least_normal(T)));
 
     // Halving keeps the lowest bit, so that the one rounding still sees it.
     UIToFP(a: i64): single_or_double(T) => Select(CmpI(Slt, a, 0: i64), AddF(half, half), SIToFP(a))
@@ -46,20 +49,53 @@ rules! {
     FPToUI(a: single_or_double(T)): i64 => Select(CmpF(Olt, a, top), FPToSI(a), XOrI(FPToSI(SubF(a, top)), { i64::MIN }))
         where top = number(T, { 2_f64.powi(63) });
     TruncF => fn round_as_asked;
+    ScalingExtF => fn scale;
+    ScalingTruncF => fn scale;
 }
 
 fn single_or_double(_: &Ir, ty: Type) -> Option<Type> {
     (ty == Type::F32 || ty == Type::F64).then_some(ty)
 }
 
-fn number(ir: &mut Ir, ty: Type, value: f64) -> Value {
-    let bits =
-        if ty == Type::F32 { (value as f32).to_bits().into() } else { value.to_bits().into() };
+fn scalar(_: &Ir, ty: Type) -> Option<Type> {
+    (ty.is_float() && matches!(ty.bit_width(), Some(16 | 32 | 64))).then_some(ty)
+}
+
+/// The constant of a float type that is nearest to a value.
+pub(super) fn number(ir: &mut Ir, ty: Type, value: f64) -> Value {
+    let bits = ty.as_float().map_or(0, |format| format.round(value));
     arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, bits))
 }
 
 fn least_normal(ir: &mut Ir, ty: Type) -> Value {
-    number(ir, ty, if ty == Type::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE })
+    let bits = ty.as_float().map_or(0, |format| 1 << (format.precision() - 1));
+    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, bits))
+}
+
+/// In `f64` the scaling is exact, or as near as any narrower result needs.
+fn scale(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
+    let (ty, mode) =
+        (ir.ty(ir.result(op)), ir.cast::<ScalingTruncF>(op).map(|it| it.roundingmode(ir)));
+    scalar(ir, ty).ok_or("it gives no scalar")?;
+    let mut result = formula(ir, [ir.operand(op, 0), ir.operand(op, 1)], |[x, scale]| {
+        let exponent = match scale.ty {
+            SCALE => scale,
+            _ => {
+                let single = scale
+                    .cast(if scale.bits() > 32 { TruncF::build } else { ExtF::build }, Type::F32);
+                (single.to_bits() >> 23).resize(Type::I8, false).cast(Bitcast::build, SCALE)
+            }
+        };
+        let [x, power] = [x, exponent].map(|it| it.cast(ExtF::build, Type::F64));
+        x.binary(if mode.is_some() { DivF::build } else { MulF::build }, power)
+    });
+    if ty != Type::F64 {
+        let rounding = TruncF::create(ir, ty, result);
+        rounding.set_roundingmode(ir, mode.flatten());
+        result = rounding.result(ir);
+    }
+    ir.replace(op, &[result]);
+    Ok(())
 }
 
 fn integer_type(float: Type) -> Type {

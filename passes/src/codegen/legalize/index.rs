@@ -12,7 +12,7 @@ use crate::codegen::Machine;
 pub(super) struct Found {
     /// Each type of a value that no register holds, with the first place that has it.
     pub(super) unheld: Vec<(Type, Loc)>,
-    /// Whether there is a vector, or a signature with a type that no register holds.
+    /// Whether there is a vector, a scaling, or a signature with a type that no register holds.
     pub(super) others: bool,
 }
 
@@ -41,6 +41,8 @@ pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
             }
         } else if ir.is::<arith::IndexCast>(op) || ir.is::<arith::IndexCastUI>(op) {
             casts.push(op);
+        } else if ir.is::<arith::ScalingExtF>(op) || ir.is::<arith::ScalingTruncF>(op) {
+            found.others = true;
         } else if let Some(function) = ir.cast::<func::Func>(op) {
             let signature = function.signature(ir);
             let [inputs, results] = [&signature.inputs, &signature.results]

@@ -5,6 +5,8 @@ use ropt_dialects::arith::{self, *};
 use ropt_dialects::math::{AbsI, CountLeadingZeros, CountTrailingZeros, CtPop};
 use ropt_ir::prelude::*;
 
+use super::formula::formula;
+
 rules! {
     pub(super) static EXPAND;
 
@@ -24,6 +26,31 @@ rules! {
     CountTrailingZeros(a) => CtPop(AndI(XOrI(a, -1), SubI(a, 1)));
     CountLeadingZeros(a) => CtPop(XOrI(fill_below_highest_bit(a), -1));
     CtPop(a): T if matches!(T.int_width(), Some(8 | 16 | 32 | 64)) => count_bits(a);
+
+    // A negative factor reads as too large by 2^width, which adds the other factor to the high half.
+    MulSIExtended(a, b): T if halves(T) => (MulI(a, b), SubI(high_half(a, b), AddI(if_negative(a, b), if_negative(b, a))));
+    MulUIExtended(a, b): T if halves(T) => (MulI(a, b), high_half(a, b));
+}
+
+/// Whether a type is a scalar integer that has two halves.
+fn halves(ty: Type) -> bool {
+    ty.int_width().is_some_and(|bits| bits % 2 == 0 && (2..=64).contains(&bits))
+}
+
+fn if_negative(ir: &mut Ir, tested: Value, value: Value) -> Value {
+    formula(ir, [tested, value], |[tested, value]| tested.sign() & value)
+}
+
+/// The high half of an unsigned product, from the products of the factors' halves.
+fn high_half(ir: &mut Ir, a: Value, b: Value) -> Value {
+    formula(ir, [a, b], |[a, b]| {
+        let half = a.bits() / 2;
+        let low = (1 << half) - 1;
+        let ([a_low, a_high], [b_low, b_high]) = ([a & low, a >> half], [b & low, b >> half]);
+        let first = a_high * b_low + ((a_low * b_low) >> half);
+        let second = a_low * b_high + (first & low);
+        a_high * b_high + (first >> half) + (second >> half)
+    })
 }
 
 fn width(ir: &Ir, value: Value) -> i64 {

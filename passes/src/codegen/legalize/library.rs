@@ -1,9 +1,13 @@
 //! Ops that become calls: of the C library, or of a support routine that is emitted where it is used.
 
+use ropt_dialects::arith::IntPredicate::{Slt, Ugt};
 use ropt_dialects::math::*;
 use ropt_dialects::{arith, func, mem};
 use ropt_ir::prelude::*;
-use ropt_ir::{Mapping, parse::parse_text};
+
+use super::formula::formula;
+use super::promote::resize;
+use crate::conversion::library::Routine;
 
 macro_rules! libm {
     ($($op:ty = $name:literal),* $(,)?) => {
@@ -48,72 +52,50 @@ rules! {
     FPowI => fn call_power;
 }
 
-/// Powers by squaring, from the lowest bit of the exponent up.
-const POWER: &str = "
-func.func private @NAME(%base: BASE, %exponent: COUNT) -> BASE {
-  %zero = arith.constant 0 : COUNT
-  %unit = arith.constant 1 : COUNT
-  %one = arith.constant ONE : BASE
-  %is_negative = arith.cmpi slt, %exponent, %zero : COUNT
-  %size = math.absi %exponent : COUNT
-  cf.br ^square(%one, %base, %size : BASE, BASE, COUNT)
-^square(%product: BASE, %factor: BASE, %left: COUNT):
-  %is_odd = arith.trunci %left : COUNT to i1
-  %more = MULTIPLY %product, %factor : BASE
-  %power = arith.select %is_odd, %more, %product : BASE
-  %square = MULTIPLY %factor, %factor : BASE
-  %rest = arith.shrui %left, %unit : COUNT
-  %goes_on = arith.cmpi ne, %rest, %zero : COUNT
-  cf.cond_br %goes_on, ^square(%power, %square, %rest : BASE, BASE, COUNT), ^done
-^done:
-  INVERSE
-  %result = arith.select %is_negative, %inverse, %power : BASE
-  return %result : BASE
-}";
-
-const FLOAT_INVERSE: &str = "%inverse = arith.divf %one, %power : BASE";
-
-/// Only 1 and -1 have a negative power that does not round to 0, and theirs is the positive one.
-const INTEGER_INVERSE: &str = "
-  %base_size = math.absi %base : BASE
-  %is_unit = arith.cmpi eq, %base_size, %one : BASE
-  %inverse = arith.select %is_unit, %power, %zero : BASE";
+static POWER: Routine = Routine { name: "power", text: include_str!("routines/power.mlir") };
 
 fn call_power(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
-    let (cx, base, exponent) = (ir.cx(), ir.operand(op, 0), ir.operand(op, 1));
-    let (ty, bits) = (ir.ty(base), ir.ty(exponent).int_width().ok_or("its exponent is no scalar")?);
-    let count = Type::int(bits.max(32));
-    let (own, [one, multiply, inverse]) = match ty.is_float() {
-        true => (ty, ["1.0", "arith.mulf", FLOAT_INVERSE]),
-        false => (count, ["1", "arith.muli", INTEGER_INVERSE]),
-    };
-    let resize = |ir: &mut Ir, value, ty| {
-        if ir.ty(value) == ty { value } else { super::promote::resize(ir, value, ty, true) }
-    };
-    let arguments = [resize(ir, base, own), resize(ir, exponent, count)];
-    let name = format!("ropt.power.{}.{}", own.show(cx), count.show(cx));
-    let symbol = cx.ident(&name);
-    env.request(symbol, move |ir| {
-        let (base, count) = (own.show(ir.cx()), count.show(ir.cx()));
-        let blanks = [
-            ("INVERSE", inverse),
-            ("NAME", &name),
-            ("BASE", &base),
-            ("COUNT", &count),
-            ("ONE", one),
-            ("MULTIPLY", multiply),
-        ];
-        let text = blanks
-            .iter()
-            .fold(POWER.to_owned(), |text, (blank, filling)| text.replace(blank, filling));
-        let routine = parse_text(ir.cx(), &text)?;
-        routine
-            .ops(routine.body())
-            .for_each(|op| _ = ir.import(&routine, op, &mut Mapping::default()));
-        Ok(())
+    let (base, exponent, ty) = (ir.operand(op, 0), ir.operand(op, 1), ir.ty(ir.result(op)));
+    let count = Type::int(ir.ty(exponent).int_width().ok_or("its exponent is no scalar")?.max(32));
+    let exponent = resize(ir, exponent, count, true);
+    let base = if ty.is_float() { base } else { resize(ir, base, count, true) };
+    let (own, one) = (ir.ty(base), formula(ir, [base], |[base]| base.with(1)));
+    let power =
+        POWER.call(ir, env, &[("T", own), ("COUNT", count)], &[one, base, exponent], &[own]);
+    let result = formula(ir, [base, exponent, power[0]], |[base, exponent, power]| {
+        let is_negative = exponent.is(Slt, 0);
+        if ty.is_float() {
+            return is_negative.pick(base.with(1).binary(arith::DivF::build, power), power);
+        }
+        // Only 1 and -1 have a negative power that does not round to 0, and theirs is the positive one.
+        (is_negative & (base + 1).is(Ugt, 2)).pick(power.with(0), power).resize(ty, true)
     });
-    let power = func::Call::create(ir, &[own], symbol, &arguments).results(ir)[0];
-    let result = resize(ir, power, ty);
     ir.replace(op, &[result]);
     Ok(())
+}
+
+/// Makes an op of one result a call of a routine that does just that op, so that its expansion is emitted
+/// once. Its attributes are dropped. Inside that routine it does nothing, and says so.
+pub(super) fn outline(ir: &mut Ir, env: &mut Env, op: Op) -> bool {
+    let (cx, def, inputs, result) =
+        (ir.cx(), ir.def(op), ir.types(ir.operands(op)), ir.ty(ir.result(op)));
+    let name = cx.ident(format!("ropt.{}.{}.{}", def.name, inputs[0].show(cx), result.show(cx)));
+    if ir.enclosing::<func::Func>(op).is_some_and(|it| it.sym_name(ir) == name) {
+        return false;
+    }
+    env.request(name, move |ir| {
+        let routine = func::Func::create(ir, name, Type::function(ir.cx(), &inputs, &[result]));
+        routine.set_sym_visibility(ir, Some(ir.cx().ident("private")));
+        let (entry, mut new) = (ir.append_block(routine.body(ir), &inputs), NewOp::new(def));
+        new.operands.extend_from_slice(ir.args(entry));
+        new.result_types.push(result);
+        new.fill_defaults(ir.cx());
+        ir.build_at(Cursor::End(entry), |ir| {
+            let made = ir.create(&new);
+            func::Return::create(ir, &[ir.result(made)]);
+        });
+        Ok(())
+    });
+    ir.rewrite(op, &func::Call::describe(cx, name, ir.operands(op)));
+    true
 }

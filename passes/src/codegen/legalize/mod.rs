@@ -1,12 +1,15 @@
 //! The `legalize` stage: leaves only the types and ops that a target's table calls legal.
 
 mod boundary;
+mod division;
+mod explain;
 mod floats;
-mod high_bits;
+mod formula;
 mod index;
 mod integers;
 mod library;
 mod promote;
+mod scalars;
 mod switch;
 mod table;
 mod types;
@@ -14,12 +17,13 @@ mod vectors;
 
 use std::sync::Arc;
 
+use ropt_dialects::machine::Instruction;
 use ropt_dialects::{arith, cf, func, mem};
-use ropt_ir::Severity;
 use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
+use self::explain::Subject;
 pub use self::table::{Action, Entry};
 use self::table::{Table, deciding_type};
 pub use self::types::MAX_INTEGER_BITS;
@@ -29,7 +33,7 @@ use crate::conversion::arith::select_each_part;
 
 /// The shared rules for [`Action::Expand`].
 pub static EXPANSIONS: &[&[Pattern]] =
-    &[integers::EXPAND, floats::EXPAND, library::EXPAND, switch::EXPAND];
+    &[integers::EXPAND, division::EXPAND, floats::EXPAND, library::EXPAND, switch::EXPAND];
 
 /// The ops that every target takes, for each of its register types.
 static ALWAYS_LEGAL: &[&OpDef] = &[
@@ -87,9 +91,37 @@ impl Rules {
         match self.table.action(ir, op) {
             _ if floats::is_special_case(ir, op) => Some(Action::Expand),
             None if self.always_legal.contains_key(ir.def(op)) => Some(Action::Legal),
+            // A target's own rule made it.
+            None if ir.def(op).interface::<Instruction>().is_some() => Some(Action::Legal),
             action => action,
         }
     }
+
+    fn of(env: &mut Env) -> Outcome<Arc<Self>> {
+        Ok(env.scratch::<Option<Arc<Self>>>().clone().ok_or("it is not run by `legalize`")?)
+    }
+
+    /// What is done with an op that the table has no entry for.
+    fn default_action(&self, ir: &Ir, op: Op) -> Action {
+        let (def, bits) = (ir.def(op), deciding_type(ir, op).and_then(Type::int_width));
+        let least =
+            bits.filter(|_| promote::takes(def)).map(|bits| promote::least_width(def, bits));
+        let is_legal = |&wide: &Type| {
+            least.is_some_and(|least| wide.int_width() >= Some(least))
+                && matches!(self.table.find(ir.cx(), def, wide), Some(Action::Legal))
+        };
+        let promotion = INTEGERS.into_iter().find(is_legal).map(Action::Promote);
+        promotion
+            .or_else(|| library::function_for(ir, op).map(Action::Library))
+            .unwrap_or(Action::Expand)
+    }
+}
+
+/// The divisor of a division that is better done by multiplying.
+#[inline]
+fn constant_divisor(ir: &Ir, optimize: bool, op: Op) -> Option<i64> {
+    let divisor = (optimize && division::divides(ir.def(op))).then(|| ir.operand(op, 1))?;
+    ir.constant_int(divisor).filter(|&divisor| division::suits(ir, op, divisor))
 }
 
 impl Pass for Legalize {
@@ -117,7 +149,9 @@ impl Pass for Legalize {
                 _ if types_change && has_unheld_type(ir, env, op) => {
                     Legality::Illegal("the target has no register for one of those types")
                 }
-                Some(Action::Legal) => Legality::Legal,
+                Some(Action::Legal) if constant_divisor(ir, machine.optimize, op).is_none() => {
+                    Legality::Legal
+                }
                 _ => Legality::Illegal("the target's table does not call it legal"),
             },
             patterns: if types_change { &self.dispatch_by_type } else { &self.dispatch },
@@ -155,7 +189,9 @@ fn follow_the_types(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     } else if [func::Call::DEF, mem::CallLibrary::DEF, mem::CallPointer::DEF].contains(&ir.def(op))
     {
         boundary::call(ir, env, op)
-    } else if let Some(switch) = ir.cast(op) {
+    } else if let Some(switch) = ir.cast::<cf::Switch>(op)
+        && env.convert_type(ir.ty(switch.flag(ir))).is_some()
+    {
         switch::search(ir, env, switch)
     } else if !ir.successors(op).is_empty() {
         Env::convert_branch(ir, env, op)
@@ -164,47 +200,49 @@ fn follow_the_types(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     } else if types_of(ir, op).any(|ty| ty.as_vector(ir.cx()).is_some()) {
         vectors::legalize(ir, env, op)
     } else {
-        Err("no rule does it in other types".into())
+        let subject = Subject::of(ir, env, op);
+        let done = scalars::legalize(ir, env, op)?;
+        subject.inspect(|subject| subject.by_type(env, done));
+        Ok(())
     }
 }
 
 fn follow_the_table(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
-    let rules = env.scratch::<Option<Arc<Rules>>>().clone().ok_or("it is not run by `legalize`")?;
-    let (machine, entry) = (Machine::of(env), rules.action(ir, op));
-    let action = entry
-        .or_else(|| library::function_for(ir, op).map(Action::Library))
-        .unwrap_or(Action::Expand);
-    let remark = machine
-        .explain
-        .then(|| explain(ir, op, machine, action, rules.table.action(ir, op).is_some()));
-    let mut rewrite = |patterns: &PatternSet| -> Outcome {
-        patterns.apply(ir, env, op, |_, _| {})?.ok_or("no rule rewrites it into other ops")?;
-        Ok(())
-    };
+    let (rules, machine, subject) = (Rules::of(env)?, Machine::of(env), Subject::of(ir, env, op));
+    if let Some(divisor) = constant_divisor(ir, machine.optimize, op) {
+        division::by_constant(ir, op, divisor, types::word(machine, ir.cx()));
+        subject.inspect(|it| {
+            it.report(env, "becomes multiplications and shifts", "its divisor is a constant")
+        });
+        return Ok(());
+    }
+    let action = rules.action(ir, op).unwrap_or_else(|| rules.default_action(ir, op));
     match action {
         Action::Legal => return Err("it is legal".into()),
-        Action::Expand => rewrite(&rules.expansions)?,
-        Action::Custom(patterns) => rewrite(&PatternSet::new([patterns]))?,
+        Action::Expand => rewrite(ir, env, op, &rules.expansions)?,
+        Action::Custom(patterns) => rewrite(ir, env, op, &PatternSet::new([patterns]))?,
         Action::Promote(wide) => promote::promote(ir, op, wide)?,
         Action::Library(function) => library::call(ir, env, op, function),
     }
-    remark.into_iter().for_each(|remark| env.report(remark));
+    subject.inspect(|subject| subject.by_table(env, action));
     Ok(())
 }
 
-fn explain(ir: &Ir, op: Op, machine: &Machine, action: Action, has_entry: bool) -> Diagnostic {
-    let done = match action {
-        Action::Promote(wide) => format!("is done in {}", wide.show(ir.cx())),
-        Action::Library(function) => format!("becomes a call of `{function}`"),
-        Action::Custom(_) => "is rewritten by a rule of the target".into(),
-        Action::Expand | Action::Legal => "is expanded into other ops".into(),
+fn rewrite(ir: &mut Ir, env: &mut Env, op: Op, patterns: &PatternSet) -> Outcome {
+    patterns.apply(ir, env, op, |_, _| {})?.ok_or("no rule rewrites it into other ops")?;
+    Ok(())
+}
+
+/// Rewrites an op by the shared rules.
+fn expand(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+    let rules = Rules::of(env)?;
+    rewrite(ir, env, op, &rules.expansions)
+}
+
+/// Applies the rules that the table has for an op on a type that no register holds, and tells whether one did.
+fn custom_rule(ir: &mut Ir, env: &mut Env, op: Op, ty: Type) -> Outcome<bool> {
+    let Some(Action::Custom(patterns)) = Rules::of(env)?.table.find(ir.cx(), ir.def(op), ty) else {
+        return Ok(false);
     };
-    let ty = deciding_type(ir, op).unwrap_or(Type::NONE).show(ir.cx());
-    let (name, cpu) = (ir.name(op), machine.target.cpus()[machine.cpu]);
-    let why = if has_entry { "says so" } else { "has no entry for it" };
-    Diagnostic::new(
-        Severity::Remark,
-        ir.loc(op),
-        format!("`{name}` on {ty} {done}: the table of {cpu} {why}"),
-    )
+    Ok(PatternSet::new([patterns]).apply(ir, env, op, |_, _| {})?.is_some())
 }

@@ -2,9 +2,9 @@
 
 use std::iter::repeat_n;
 
-use ropt_ir::Severity;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::TypeConverter;
+use ropt_ir::{FloatFormat, Severity};
 
 use super::vectors;
 use crate::codegen::Machine;
@@ -15,6 +15,9 @@ pub const MAX_INTEGER_BITS: u32 = 4096;
 /// The integer types that a target may have registers for, apart from `i1`, which all have.
 pub(super) const INTEGERS: [Type; 4] = [Type::I8, Type::I16, Type::I32, Type::I64];
 
+/// The float that is only an exponent. `arith.scaling_extf` and `arith.scaling_truncf` scale by it.
+pub(super) const SCALE: Type = Type::float(FloatFormat::F8E8M0FNU);
+
 /// One step from a scalar type towards those that registers hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Step {
@@ -22,7 +25,7 @@ pub(super) enum Step {
     Promote(Type),
     /// An integer is so many words of this type, the lowest first.
     Expand(usize, Type),
-    /// A float of 16 bits is held as its bits.
+    /// A half or a scale is held as its bits.
     AsBits,
 }
 
@@ -32,12 +35,13 @@ impl Step {
         if holds(machine, cx, ty) {
             return None;
         }
-        if is_half(ty) {
+        if is_half(ty) || ty == SCALE {
             return Some(Step::AsBits);
         }
-        let bits = ty.int_width().filter(|&bits| bits <= MAX_INTEGER_BITS)?;
+        // The product of two of the widest integers is twice as wide.
+        let bits = ty.int_width().filter(|&bits| bits <= 2 * MAX_INTEGER_BITS)?;
         let fits = |&wide: &Type| wide.int_width() > Some(bits) && holds(machine, cx, wide);
-        if let Some(wide) = INTEGERS.into_iter().find(fits) {
+        if let Some(wide) = [Type::I32, Type::I64].into_iter().find(fits) {
             return Some(Step::Promote(wide));
         }
         let word = word(machine, cx);
@@ -74,7 +78,7 @@ impl TypeConverter for ToRegisters {
         Some(match Step::of(&self.0, cx, ty)? {
             Step::Promote(wide) => Types::from_slice(&[wide]),
             Step::Expand(count, word) => repeat_n(word, count).collect(),
-            Step::AsBits => Types::from_slice(&[Type::I16]),
+            Step::AsBits => Types::from_slice(&[Type::int(ty.bit_width()?)]),
         })
     }
 }
@@ -82,7 +86,8 @@ impl TypeConverter for ToRegisters {
 impl ToRegisters {
     /// Follows a type's steps down to registers, and says what they are. Fails at a type that has none.
     fn describe(&self, cx: &Context, ty: Type, loc: Loc) -> Result<String> {
-        let parts = self.convert(cx, ty).ok_or_else(|| self.refusal(cx, ty, loc))?;
+        let parts = self.convert(cx, ty).filter(|_| ty.int_width() <= Some(MAX_INTEGER_BITS));
+        let parts = parts.ok_or_else(|| self.refusal(cx, ty, loc))?;
         let runs: Vec<&[Type]> = parts.chunk_by(|a, b| a == b).collect();
         let show = |run: &&[Type]| match run {
             [one] => one.show(cx),
