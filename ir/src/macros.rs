@@ -1,7 +1,7 @@
 //! The doors to the procedural macros. They pass on the path of this crate, so that the macros work
 //! in a crate that depends on `ropt` alone.
 
-/// Declares ops. Each gets a typed view, a builder, a verifier, a parser and a printer, and `OPS`
+/// Declares ops, types and attributes. Each op gets a typed view, a builder, a verifier, a parser and a printer, and `OPS`
 /// lists them all for the [`DialectDef`](crate::def::DialectDef).
 ///
 /// ```
@@ -26,6 +26,7 @@
 /// | `x: T`, `x: T?`, `x: [T]` | One, an optional or any number of operands or results |
 /// | `x: index`, `x: i1`, `x: f32` | Values of exactly that type |
 /// | `x: MEMREF` | Values that each meet a constraint |
+/// | `x: Span`, `<S: Span>` | Values of a declared type, with any parameters |
 /// | `x: ELEMENT_OF(y)` | The type that a [function](crate::def::TypeFunction) gives for `y`'s, or a variable's |
 /// | `x: type_of(y)` | The type of the value or attribute `y` |
 /// | `x: VECTOR + type_of(y)` | Both |
@@ -47,17 +48,46 @@
 /// | `format` | The custom syntax, in the language of MLIR's `assemblyFormat` |
 /// | `parse`, `print` | `fn(&mut Parser, &mut ParsedOp) -> Result` and `fn(&mut Printer, &Ir, Self)`, in place of `format` |
 /// | `name`, `names` | A name for its first result, or `fn(&Ir, Self, &mut ResultNames)` |
+/// | `infer` | `fn(&Context, operand types.., attributes..) -> Result<Type, String>`, or `Types` unless it has one result |
 /// | `verify`, `verify_regions` | `fn(&Ir, Self) -> Result`, run before and after the ops in it are verified |
 /// | `verify_symbols` | `fn(&Ir, Self, &Symbols) -> Result` |
 /// | `implements` | A value of each interface |
 ///
-/// A hook may take a plain `Op` in place of `Self`, and so serve several ops.
+/// A hook may be a closure, which gets `Self`. A function may take a plain `Op`, and so serve several ops.
 ///
 /// `template Binary <T> (lhs: T, rhs: T) -> (result: T) { ... }` names a signature and a body, and
 /// `op Add = "add": Binary { ... }` or `op Sub = "sub": Binary;` uses it. Lists in the op's body add to
 /// the template's; other fields replace them. A template can build on another in the same way.
 ///
-/// # What is generated
+/// # Types and attributes
+///
+/// ```
+/// # use ropt_ir::prelude::*;
+/// ops! {
+///     dialect "toy";
+///
+///     /// A number with `fraction` bits after the point: `!toy.fixed<i16, 8>`.
+///     type Fixed = "fixed" (storage: INTEGER, #fraction: I64Attr) {
+///         verify: |cx, it| if it.fraction(cx) >= 0 { Ok(()) } else { Err("needs 0 or more bits".into()) },
+///     }
+///
+///     /// `#toy.limits<0 to 9>`, which an op's format writes as `<0 to 9>`.
+///     attr Limits = "limits" (#low: I64Attr, #high: I64Attr) { format: "`<` $low `to` $high `>`" }
+///
+///     /// The integer that holds a number.
+///     op Bits = "bits" (input: Fixed, #limits: Limits?) -> (result: Fixed::STORAGE(input));
+/// }
+/// ```
+///
+/// A parameter is a type that meets a constraint, or after `#` an attribute. The last may be optional. The
+/// body may have `format`, or `parse` and `print`, and `verify` and `implements`; see
+/// [`ParametricDef`](crate::def::ParametricDef). `TYPES` and `ATTRS` list them for the dialect.
+///
+/// `Fixed::ty(cx, parameters)` and `Limits::new(cx, parameters)` make one, and `of(cx, it)` gives a view
+/// with an accessor per parameter. For signatures, a type has a function per parameter that is a type,
+/// such as `Fixed::STORAGE`. If that is its one parameter, `OF` goes the other way.
+///
+/// # What is generated for an op
 ///
 /// - An accessor per part, a setter per attribute, and a slot constant per part, such as `Clamp::INPUT`.
 /// - `create(ir, result types, arguments)` makes the op at the cursor. The arguments are its operands,

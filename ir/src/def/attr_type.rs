@@ -8,6 +8,10 @@ use crate::{Attr, Context, Result};
 ///
 /// The syntax methods serve `$name` in a format. They may drop what the declaration makes obvious,
 /// as `4` does for `4 : i64`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a kind of attribute",
+    note = "use one such as `I64Attr`, `StringAttr` or `Flag`, or declare it with `attr` or `enum_attr!`"
+)]
 pub trait AttrType {
     /// What accessors give and builders take.
     type Value<'c>;

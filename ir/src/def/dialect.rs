@@ -1,15 +1,8 @@
-//! A dialect, and the types and attributes that it adds.
+//! A dialect.
 
-use std::fmt;
-use std::hash::{Hash, Hasher};
-
-use smallvec::SmallVec;
-
-use super::{AttrCodec, EnumDef, OpDef};
-use crate::parse::Parser;
-use crate::print::Printer;
+use super::{EnumDef, OpDef, ParametricDef};
 use crate::rewrite::Pattern;
-use crate::{Attr, AttrKind, Context, Ir, Result, Type, TypeKind, Value};
+use crate::{Attr, Ir, Type, Value};
 
 /// Makes an op at the cursor whose result is a constant of a type, or declines with `None`.
 pub type MaterializeConstant = fn(&mut Ir, Attr, Type) -> Option<Value>;
@@ -20,9 +13,9 @@ pub struct DialectDef {
     pub name: &'static str,
     /// The `OPS` of each of its [`ops!`](crate::ops) blocks.
     pub ops: &'static [&'static [&'static OpDef]],
-    /// Its types.
+    /// Its types: the `TYPES` of an [`ops!`](crate::ops) block.
     pub types: &'static [&'static ParametricDef],
-    /// Its attributes, other than enums.
+    /// Its attributes, other than enums: the `ATTRS` of such a block.
     pub attrs: &'static [&'static ParametricDef],
     /// Its enums and sets of flags.
     pub enums: &'static [&'static EnumDef],
@@ -49,99 +42,5 @@ impl DialectDef {
     /// All its ops.
     pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
         self.ops.iter().copied().flatten().copied()
-    }
-}
-
-/// A dialect's type or attribute: `!dialect.name<parameters>` or `#dialect.name<parameters>`.
-pub struct ParametricDef {
-    /// The full name, such as `mem.ptr`.
-    pub name: &'static str,
-    /// The name and kind of each parameter.
-    pub parameters: &'static [(&'static str, &'static AttrCodec)],
-    /// How many parameters must be given. With none given, the brackets are left out.
-    pub required: usize,
-    /// Reads what follows the name, if that is not the list of parameters.
-    pub parse: Option<fn(&mut Parser) -> Result<Vec<Attr>>>,
-    /// Writes what `parse` reads.
-    pub print: Option<fn(&mut Printer, &[Attr])>,
-}
-
-impl ParametricDef {
-    /// A declaration in which every parameter is required.
-    pub const fn new(
-        name: &'static str,
-        parameters: &'static [(&'static str, &'static AttrCodec)],
-    ) -> Self {
-        Self { name, parameters, required: parameters.len(), parse: None, print: None }
-    }
-
-    /// The type with these parameters.
-    pub fn ty(&'static self, cx: &Context, parameters: &[Attr]) -> Type {
-        Type::new(cx, TypeKind::Dialect(self, parameters.into()))
-    }
-
-    /// The attribute with these parameters.
-    pub fn attr(&'static self, cx: &Context, parameters: &[Attr]) -> Attr {
-        Attr::new(cx, AttrKind::Dialect(self, parameters.into()))
-    }
-
-    /// Reads what follows the name.
-    pub fn parse_parameters(&self, parser: &mut Parser) -> Result<SmallVec<[Attr; 2]>> {
-        if let Some(parse) = self.parse {
-            return parse(parser).map(SmallVec::from_vec);
-        }
-        let mut values = SmallVec::new();
-        if self.required == 0 && (self.parameters.is_empty() || !parser.at("<")) {
-            return Ok(values);
-        }
-        parser.expect("<")?;
-        for (index, (name, codec)) in self.parameters.iter().enumerate() {
-            if index >= self.required && parser.at(">") {
-                break;
-            } else if index > 0 {
-                parser.expect(",")?;
-            }
-            let (loc, value) = (parser.loc(), (codec.parse)(parser)?);
-            if !(codec.test)(parser.cx(), value) {
-                let message = format!("`{name}` of `{}` must be {}", self.name, codec.description);
-                return Err(crate::Diagnostic::error(loc, message));
-            }
-            values.push(value);
-        }
-        parser.expect(">")?;
-        Ok(values)
-    }
-
-    /// Writes what follows the name.
-    pub fn print_parameters(&self, printer: &mut Printer, values: &[Attr]) {
-        if let Some(print) = self.print {
-            print(printer, values);
-        } else if !values.is_empty() {
-            let pairs = self.parameters.iter().zip(values);
-            printer.list("<", ">", pairs, |printer, ((_, codec), &value)| {
-                (codec.print)(printer, value)
-            });
-        }
-    }
-}
-
-impl PartialEq for ParametricDef {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl Eq for ParametricDef {}
-
-impl Hash for ParametricDef {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self, state);
-    }
-}
-
-impl fmt::Debug for ParametricDef {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.name)
     }
 }

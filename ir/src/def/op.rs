@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::{AttrCodec, Effect, Format, Slot, Traits, TypeClass};
+use super::{AttrCodec, Effect, Format, InferTypes, Slot, Traits, TypeClass};
 use crate::parse::{ParsedOp, Parser};
 use crate::print::{Printer, ResultNames};
 use crate::{Attr, Context, Ir, Op, Result, Symbols, name_hash};
@@ -113,6 +113,8 @@ pub struct OpDef {
     pub results: &'static [ValueDef],
     /// The sets of operands and results that have one type.
     pub types: &'static [TypeClass],
+    /// Computes the types of the results, where `types` cannot say them.
+    pub infer: Option<InferTypes>,
     /// The attributes.
     pub attrs: &'static [AttrDef],
     /// The regions.
@@ -160,6 +162,7 @@ impl OpDef {
             segmented: false,
             results: &[],
             types: &[],
+            infer: None,
             attrs: &[],
             regions: &[],
             successors: &[],
@@ -201,6 +204,25 @@ impl OpDef {
         self.attrs.iter().position(|it| it.name.as_bytes() == name).map(|at| AttrSlot(at as u8))
     }
 
+    /// The positions of an operand group, in an op that has `total` operands and these attribute slots.
+    #[inline]
+    pub fn operand_range(
+        &self,
+        cx: &Context,
+        slot: OperandSlot,
+        total: usize,
+        attrs: &[Option<Attr>],
+    ) -> Range<usize> {
+        let group = usize::from(slot.0);
+        if !self.segmented {
+            return even_group(self.operands.iter().map(|operand| operand.arity), total, group);
+        }
+        let size = |it: &Option<Attr>| it.and_then(|it| it.as_int(cx)).unwrap_or(0) as usize;
+        let sizes = &attrs[self.attrs.len()..];
+        let start = sizes[..group].iter().map(size).sum();
+        start..start + size(&sizes[group])
+    }
+
     /// The length of [`Ir::attr_slots`].
     #[inline]
     pub fn attr_slot_count(&self) -> usize {
@@ -234,6 +256,7 @@ impl fmt::Debug for OpDef {
 pub type OpMap<T> = hashbrown::HashMap<&'static OpDef, T>;
 
 /// A handle to an op of one known kind, with accessors by name. [`ops!`](crate::ops) makes them.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an op")]
 pub trait OpView: Copy + Into<Op> {
     /// The declaration.
     const DEF: &'static OpDef;

@@ -2,8 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::OpDef;
-use crate::{Attr, AttrSlot, Context, Type};
+use super::{OpDef, OperandSlot};
+use crate::{Attr, AttrSlot, Context, Type, Types};
+
+/// Gives the result types of an op from its operands' types and its attribute slots, or says what is
+/// wrong in words that follow the op's name.
+pub type InferTypes = fn(&Context, &[Type], &[Option<Attr>]) -> Result<Types, String>;
 
 /// A set of types.
 pub struct TypeConstraint {
@@ -65,6 +69,25 @@ impl TypeSource {
 }
 
 impl OpDef {
+    /// Runs an op's `infer`, which may rely on the constraints of the operands.
+    pub(crate) fn infer_with(
+        &self,
+        infer: InferTypes,
+        cx: &Context,
+        operands: &[Type],
+        attrs: &[Option<Attr>],
+    ) -> Result<Types, String> {
+        for (slot, operand) in (0..).zip(self.operands) {
+            let Some(wanted) = self.types[usize::from(operand.class)].constraint else { continue };
+            let group = &operands[self.operand_range(cx, OperandSlot(slot), operands.len(), attrs)];
+            if let Some(ty) = group.iter().find(|&&ty| !(wanted.test)(cx, ty)) {
+                let (name, wanted) = (operand.name, wanted.description);
+                return Err(format!("needs `{name}` to be {wanted}, not {}", ty.show(cx)));
+            }
+        }
+        infer(cx, operands, attrs)
+    }
+
     /// A `None` for each of its classes.
     #[inline]
     pub(crate) fn unknown_types(&self) -> SmallVec<[Option<Type>; 8]> {

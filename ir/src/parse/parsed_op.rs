@@ -173,7 +173,13 @@ impl Parser<'_> {
                 new.attrs[def.attrs.len() + usize::from(index)] = Some(size);
             }
         }
-        for (index, result) in (0..).zip(def.results) {
+        let has_result_types = || op.types.iter().any(|it| matches!(it.0, Slot::Result(_)));
+        let infer = def.infer.filter(|_| !has_result_types());
+        if let Some(infer) = infer {
+            let inferred = def.infer_with(infer, cx, &self.ir.types(&new.operands), &new.attrs);
+            new.result_types = inferred.map_err(|problem| op.error(problem))?;
+        }
+        for (index, result) in (0..).zip(def.results).filter(|_| infer.is_none()) {
             let start = new.result_types.len();
             op.types(Slot::Result(index)).for_each(|ty| new.result_types.push(ty));
             if new.result_types.len() == start && result.arity == Arity::One {

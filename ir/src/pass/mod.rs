@@ -11,7 +11,7 @@ pub use blame::FiredRules;
 pub use env::{Env, Settings};
 pub use manager::{Nested, Observer, PassManager};
 pub use pipeline::Pipeline;
-pub use registry::{CreatePass, PassArgs, PassDef};
+pub use registry::{CreatePass, PassArgs, PassDef, RunPass};
 
 use crate::{Ir, Op, Result};
 

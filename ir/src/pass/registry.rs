@@ -3,12 +3,33 @@
 use std::any::Any;
 use std::str::FromStr;
 
-use super::{Pass, Settings};
+use super::{Env, Pass, Settings};
 use crate::diagnostic::suggestion;
-use crate::{Diagnostic, Loc, Result};
+use crate::{Diagnostic, Ir, Loc, Op, Result};
 
 /// Makes a pass from its options.
 pub type CreatePass = fn(&PassArgs) -> Result<Box<dyn Pass>>;
+
+/// The work of a pass that has no state: see [`Pass::run`].
+pub type RunPass = fn(&mut Ir, &mut Env, Op) -> Result;
+
+#[derive(Clone, Copy)]
+enum Maker {
+    Create(CreatePass),
+    Function(RunPass),
+}
+
+struct FunctionPass(&'static str, RunPass);
+
+impl Pass for FunctionPass {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        self.1(ir, env, root)
+    }
+}
 
 /// A pass that can be asked for by name.
 ///
@@ -25,13 +46,18 @@ pub struct PassDef {
     pub summary: &'static str,
     /// The name and summary of each option.
     pub options: &'static [(&'static str, &'static str)],
-    create: CreatePass,
+    maker: Maker,
 }
 
 impl PassDef {
     /// A pass without options.
     pub const fn new(name: &'static str, summary: &'static str, create: CreatePass) -> Self {
-        Self { name, summary, options: &[], create }
+        Self { name, summary, options: &[], maker: Maker::Create(create) }
+    }
+
+    /// A [local](Pass::is_local) pass that is one function.
+    pub const fn function(name: &'static str, summary: &'static str, run: RunPass) -> Self {
+        Self { name, summary, options: &[], maker: Maker::Function(run) }
     }
 
     /// Gives it options, each a name and a summary.
@@ -48,7 +74,10 @@ impl PassDef {
             let text = format!("the pass `{}` has no option `{name}`{hint}", self.name);
             return Err(Diagnostic::error(Loc::UNKNOWN, text));
         }
-        (self.create)(&PassArgs { pass: self.name, given, settings })
+        match self.maker {
+            Maker::Create(create) => create(&PassArgs { pass: self.name, given, settings }),
+            Maker::Function(run) => Ok(Box::new(FunctionPass(self.name, run))),
+        }
     }
 }
 

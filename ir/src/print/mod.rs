@@ -7,6 +7,7 @@ mod elements;
 mod format;
 mod function;
 mod layout;
+mod lines;
 mod names;
 mod op;
 mod parallel;
@@ -21,6 +22,7 @@ use indexmap::IndexMap;
 
 use self::aliases::Aliases;
 use self::layout::{Line, Mark};
+pub use self::lines::{PrintedLine, print_lines};
 use self::names::Names;
 pub use self::names::ResultNames;
 pub use self::region::RegionStyle;
@@ -99,6 +101,8 @@ pub struct Printer<'c> {
     blobs: IndexMap<Ident, Ident>,
     /// The dialect whose name ops leave out.
     default_dialect: &'static str,
+    /// For [`print_lines`], where the text of each op starts.
+    op_starts: Option<Vec<(usize, Op)>>,
 }
 
 impl<'c> Printer<'c> {
@@ -116,6 +120,7 @@ impl<'c> Printer<'c> {
             distinct: HashMap::new(),
             blobs: IndexMap::new(),
             default_dialect: "builtin",
+            op_starts: None,
         }
     }
 

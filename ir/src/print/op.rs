@@ -15,6 +15,9 @@ fn declared_attrs<'c>(ir: &Ir, op: Op) -> Entries<'c> {
 
 impl<'c> Printer<'c> {
     pub(super) fn op(&mut self, ir: &Ir, op: Op) {
+        if let Some(starts) = &mut self.op_starts {
+            starts.push((self.out.len(), op));
+        }
         self.visit_location(ir.loc(op), true);
         self.result_list(ir.results(op));
         self.op_without_results(ir, op);

@@ -2,6 +2,7 @@
 
 mod casts;
 mod conversion;
+mod enclose;
 mod greedy;
 mod pattern;
 pub mod terms;

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::def::{OpDef, OpView, Traits};
-use crate::{Attr, DenseElements, Ir, NewOp, Op, Type, Value};
+use crate::{Attr, Context, DenseElements, Ir, NewOp, Op, Type, Value};
 
 /// Matches an integer constant that fits `i64`, or a vector with one such in every lane. The value is
 /// sign-extended from its type, so `true` is -1.
@@ -13,6 +13,9 @@ pub fn int(ir: &Ir, value: Value) -> Option<i64> {
 }
 
 /// What an integer on a rule's left side can match.
+#[diagnostic::on_unimplemented(
+    message = "an integer cannot match an argument of the type `{Self}`"
+)]
 pub trait IsInteger {
     /// Whether it is that integer.
     fn is_integer(self, ir: &Ir, integer: i64) -> bool;
@@ -33,6 +36,7 @@ impl IsInteger for i64 {
 }
 
 /// How a term on a rule's right side becomes the argument that an op's builder takes.
+#[diagnostic::on_unimplemented(message = "this gives `{T}`, where the rule needs `{Self}`")]
 pub trait FromTerm<T>: Sized {
     /// Converts it. `root` is the op that is rewritten, and `ty` the type that a constant gets.
     fn from_term(term: T, ir: &mut Ir, root: Op, ty: Type) -> Outcome<Self>;
@@ -64,6 +68,39 @@ impl FromTerm<i64> for Value {
         Value::from_term(constant, ir, root, ty)
     }
 }
+
+/// Holds for the `describe` of an op `V` that has `N` arguments. A rule's use of the op goes through
+/// `Pass`, so that a wrong count is one error in these words.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{V}` does not have {N} arguments",
+    label = "give its operands, required attributes and successors, as it declares them"
+)]
+pub trait HasArguments<V, const N: usize, Arguments> {
+    type Pass<T>;
+
+    fn pass<T>(self, value: T) -> Self::Pass<T>;
+}
+
+macro_rules! has_arguments {
+    (@one $($name:ident)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<V, Describe: Fn(&Context, $($name),*) -> NewOp, $($name),*>
+            HasArguments<V, { <[&str]>::len(&[$(stringify!($name)),*]) }, ($($name,)*)> for Describe
+        {
+            type Pass<T> = T;
+
+            #[inline(always)]
+            fn pass<T>(self, value: T) -> T {
+                value
+            }
+        }
+    };
+    () => { has_arguments!(@one); };
+    ($first:ident $($rest:ident)*) => { has_arguments!(@one $first $($rest)*); has_arguments!($($rest)*); };
+}
+
+has_arguments!(A B C D E F G H I J K L M N O P);
 
 #[doc(hidden)]
 #[inline]

@@ -203,6 +203,16 @@ impl Ir<'_> {
         self.runs[run as usize] = block;
     }
 
+    /// Moves the ops of a region of one block to the cursor, with `args` in for its arguments. Its
+    /// terminator is erased, and the operands of that are returned.
+    pub fn inline_region(&mut self, region: Region, args: &[Value]) -> Result<super::Values> {
+        let block = self.entry_block(region).expect("the region has a block");
+        let last = self.last_op(block).expect("the block has a terminator");
+        self.inline_block(block, self.cursor, args)?;
+        let operands = self.operands(last).into();
+        self.erase(last).map(|()| operands)
+    }
+
     /// Moves a block's ops to `place`, puts `args` in for its arguments, and erases it.
     /// Fails, changing nothing, if a branch still leads to it.
     pub fn inline_block(&mut self, block: Block, place: Cursor, args: &[Value]) -> Result {

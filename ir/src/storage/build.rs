@@ -132,6 +132,10 @@ impl Ir<'_> {
     /// Sets `new`'s result types to those that its declaration implies, and tells whether it does.
     pub fn infer_result_types(&self, new: &mut NewOp) -> bool {
         let def = new.def;
+        if let Some(infer) = def.infer {
+            let inferred = def.infer_with(infer, self.cx, &self.types(&new.operands), &new.attrs);
+            return inferred.map(|types| new.result_types = types).is_ok();
+        }
         let mut classes = def.unknown_types();
         let single = def.operands.iter().take_while(|operand| operand.arity == Arity::One);
         for (operand, &value) in single.zip(&new.operands) {

@@ -23,15 +23,7 @@ impl Ir<'_> {
     /// The positions of an operand group among all operands.
     #[inline]
     pub fn operand_range(&self, op: Op, slot: OperandSlot) -> Range<usize> {
-        let (def, group) = (self.def(op), usize::from(slot.0));
-        if !def.segmented {
-            let arities = def.operands.iter().map(|operand| operand.arity);
-            return even_group(arities, self.operands(op).len(), group);
-        }
-        let size = |it: &Option<Attr>| it.and_then(|it| it.as_int(self.cx)).unwrap_or(0) as usize;
-        let sizes = &self.attr_slots(op)[def.attrs.len()..];
-        let start = sizes[..group].iter().map(size).sum();
-        start..start + size(&sizes[group])
+        self.def(op).operand_range(self.cx, slot, self.operands(op).len(), self.attr_slots(op))
     }
 
     /// The operands of a group.

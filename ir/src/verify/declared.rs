@@ -1,6 +1,6 @@
 //! Checking an op against its declaration: counts, attributes and types.
 
-use crate::def::{Arity, OpDef, TypeSource, ValueDef};
+use crate::def::{Arity, InferTypes, OpDef, TypeSource, ValueDef};
 use crate::{Diagnostic, Ir, Op, OperandSlot, Result, Type, Value, ensure};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result {
@@ -43,7 +43,16 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result {
         let size = if declared.arity == Arity::One { 1 } else { result_share };
         types.group(declared, rest.split_off(..size).unwrap_or(&[]))?;
     }
-    types.sources()
+    types.sources()?;
+    def.infer.map_or(Ok(()), |infer| check_inferred(ir, op, infer))
+}
+
+fn check_inferred(ir: &Ir, op: Op, infer: InferTypes) -> Result {
+    let inferred = infer(ir.cx(), &ir.types(ir.operands(op)), ir.attr_slots(op));
+    let (wanted, own) = (inferred.map_err(|it| ir.error(op, it))?, ir.types(ir.results(op)));
+    let show = |all: &[Type]| all.iter().map(|ty| ty.show(ir.cx())).collect::<Vec<_>>().join(", ");
+    ensure!(ir, op, own == wanted, "needs results of ({}), not ({})", show(&wanted), show(&own));
+    Ok(())
 }
 
 /// Checks how many there are of something, and gives the size of each group that can vary.

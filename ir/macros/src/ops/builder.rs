@@ -22,8 +22,7 @@ fn parameter(ir: &TokenStream, op: &OpDecl, slot: Slot, [cx, new]: &[Ident; 2]) 
     let (name, (slot_type, index)) = (rust_name(name), slot.typed(ir));
     let read = quote!(self.#name(ir));
     if let Slot::Attr(_) = slot {
-        let kind = &op.attrs[usize::from(index)].ty;
-        let kind = quote!(<#kind as #ir::def::AttrType>);
+        let kind = op.attrs[usize::from(index)].kind(ir);
         let store = quote!(#new.set_attr(#slot_type(#index), #kind::make(#cx, #name)););
         return Parameter {
             name,
@@ -68,14 +67,15 @@ pub(super) fn expand(ir: &TokenStream, op: &OpDecl, types: &Typing) -> TokenStre
     let single = op.operands.iter().take_while(|operand| operand.arity == Arity::One);
     let given: Vec<Slot> = (0..single.count() as u8).map(Slot::Operand).collect();
     let all_single = op.results.iter().all(|result| result.arity == Arity::One);
+    let follows = |at| types.follows(Slot::Result(at as u8), &given);
     let inferred =
-        all_single && (0..op.results.len()).all(|at| types.follows(Slot::Result(at as u8), &given));
-    let has_one_result = all_single && op.results.len() == 1;
+        op.field("infer").is_some() || (all_single && (0..op.results.len()).all(follows));
+    let has_one_result = op.has_one_result();
     let result = local("result_type");
     let (result_parameter, set_results) = if op.results.is_empty() {
         (None, quote!())
     } else if inferred {
-        let failure = "the operands' types do not fit the op";
+        let failure = format!("the operands' types do not fit `{}`", op.name);
         (None, quote!(assert!(#builder.infer_result_types(&mut #new), #failure);))
     } else if has_one_result {
         (Some(quote!(#result: #ir::Type,)), quote!(#new.result_types.push(#result);))

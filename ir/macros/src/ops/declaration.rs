@@ -116,8 +116,24 @@ impl Parts {
     }
 
     pub(super) fn resolve(&self, name: &Ident) -> syn::Result<Slot> {
-        let message = format!("the op declares nothing named `{name}`");
-        self.find(&name.unraw().to_string()).ok_or_else(|| syn::Error::new(name.span(), message))
+        let text = name.unraw().to_string();
+        self.find(&text).ok_or_else(|| syn::Error::new(name.span(), self.undeclared(&text)))
+    }
+
+    pub(super) fn undeclared(&self, name: &str) -> String {
+        let names: Vec<_> = self.slots().iter().map(|it| it.1.unraw().to_string()).collect();
+        let hint = super::suggestion(name, names.iter().map(String::as_str));
+        format!("nothing in the declaration is named `{name}`{hint}")
+    }
+
+    /// The name, as it is written, of a field that holds one expression.
+    pub(super) fn field(&self, name: &str) -> Option<&Ident> {
+        self.fields.iter().map(|(own, _)| own).find(|&own| own == name)
+    }
+
+    /// Whether it has exactly one result.
+    pub(super) fn has_one_result(&self) -> bool {
+        matches!(&self.results[..], [result] if result.arity == Arity::One)
     }
 
     pub(super) fn part(&self, slot: Slot) -> (&Ident, Arity) {
@@ -131,6 +147,12 @@ impl Parts {
 }
 
 impl AttrDecl {
+    /// Its kind, as an `AttrType`.
+    pub(super) fn kind(&self, ir: &TokenStream) -> TokenStream {
+        let ty = &self.ty;
+        quote!(<#ty as #ir::def::AttrType>)
+    }
+
     pub(super) fn is_flag(&self) -> bool {
         self.ty.is_ident("Flag")
     }

@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, ExprLit, Ident, Lit, LitStr, Meta, Result};
+use syn::{Attribute, Error, Expr, ExprLit, Ident, Lit, LitStr, Meta, Pat, Result};
 
-use super::declaration::{OpDecl, Slot, ValueDecl};
+use super::declaration::{Arity, OpDecl, Slot, ValueDecl};
 use super::typing::Typing;
 
 /// The text of doc comments.
@@ -73,7 +73,7 @@ pub(super) fn expand(
     };
     let (operands, results) =
         (values(&op.operands, Slot::Operand), values(&op.results, Slot::Result));
-    let (segmented, classes) = (op.is_segmented(), types.tokens(ir));
+    let (segmented, classes) = (op.is_segmented(), types.tokens(ir)?);
     let (attrs, regions, successors) = (attrs(ir, op), regions(ir, op), successors(ir, op)?);
     let arguments = op.arguments.iter().map(|slot| slot.tokens(ir));
     let effects = op.effects.iter().map(|(kind, on)| {
@@ -83,8 +83,9 @@ pub(super) fn expand(
     });
     let effects = effects.collect::<Result<Vec<_>>>()?;
     let format = op.format.as_ref().map(|text| super::format::compile(ir, op, types, text));
-    let format = optional(format.transpose()?);
-    let fields = op.fields.iter().map(|(field, value)| single_field(ir, &op.name, field, value));
+    // The op stays declared, so that its users bring no further errors.
+    let format = optional(format.map(|it| it.unwrap_or_else(Error::into_compile_error)));
+    let fields = op.fields.iter().map(|(field, value)| single_field(ir, op, field, value));
     let (traits, parents, interfaces) = (&op.traits, &op.parents, &op.interfaces);
     let definition = quote! {
         #ir::def::OpDef {
@@ -109,7 +110,7 @@ pub(super) fn expand(
     Ok(view_type(ir, &op.name, &format!("`{full_name}`: {doc}"), definition))
 }
 
-fn optional(value: Option<TokenStream>) -> TokenStream {
+pub(super) fn optional(value: Option<TokenStream>) -> TokenStream {
     value.map_or(quote!(None), |value| quote!(Some(#value)))
 }
 
@@ -158,11 +159,59 @@ fn successors(ir: &TokenStream, op: &OpDecl) -> Result<TokenStream> {
     Ok(quote!(&[#(#each),*]))
 }
 
+/// The op's `infer`, which hands the user's function each operand's type and each attribute's value.
+fn inference(ir: &TokenStream, op: &OpDecl, function: &Expr) -> TokenStream {
+    let view = &op.name;
+    let operands = (0_u8..).zip(&op.operands).map(|(slot, operand)| {
+        let def = quote!(<#view as #ir::def::OpView>::DEF);
+        let group =
+            quote!(types[#def.operand_range(cx, #ir::OperandSlot(#slot), types.len(), attrs)]);
+        match operand.arity {
+            Arity::One => (quote!(#ir::Type), quote!(#group[0])),
+            Arity::Optional => (quote!(Option<#ir::Type>), quote!(#group.first().copied())),
+            Arity::Variadic => (quote!(&[#ir::Type]), quote!(&#group)),
+        }
+    });
+    let attrs = op.attrs.iter().enumerate().map(|(slot, attr)| {
+        let missing = format!("needs the attribute `{}`", attr.name.unraw());
+        super::view::read_attr(ir, attr, quote!(cx), quote!(attrs[#slot]), quote!(ok_or(#missing)?))
+    });
+    let (types, arguments): (Vec<_>, Vec<_>) = operands.chain(attrs).unzip();
+    let (given, as_list) = match op.has_one_result() {
+        true => (quote!(#ir::Type), Some(quote!(.map(|ty| #ir::Types::from_slice(&[ty]))))),
+        false => (quote!(#ir::Types), None),
+    };
+    quote!(Some(|cx, types, attrs| {
+        let hook: for<'c> fn(&'c #ir::Context, #(#types),*) -> ::std::result::Result<#given, String> = #function;
+        hook(cx, #(#arguments),*) #as_list
+    }))
+}
+
 /// A field of the `OpDef`. A hook gets the view, or through `into` the plain op.
-fn single_field(ir: &TokenStream, view: &Ident, field: &Ident, value: &Expr) -> TokenStream {
-    let op = quote!(<#view as #ir::def::OpView>::assume(op).into());
-    let hook = quote_spanned!(value.span()=> (#value));
-    match field.to_string().as_str() {
+fn single_field(ir: &TokenStream, declared: &OpDecl, field: &Ident, value: &Expr) -> TokenStream {
+    let (view, name) = (&declared.name, field.to_string());
+    let mut op = quote!(<#view as #ir::def::OpView>::assume(op));
+    let is_untyped = |input: &Pat| !matches!(input, Pat::Type(_));
+    let hook = match value {
+        Expr::Closure(closure) if closure.inputs.iter().all(is_untyped) => {
+            let signature = match name.as_str() {
+                "print" => quote!(fn(&mut #ir::print::Printer, &#ir::Ir, #view)),
+                "names" => quote!(fn(&#ir::Ir, #view, &mut #ir::print::ResultNames)),
+                "verify_symbols" => quote!(fn(&#ir::Ir, #view, &#ir::Symbols) -> #ir::Result),
+                _ => quote!(fn(&#ir::Ir, #view) -> #ir::Result),
+            };
+            quote!(::std::convert::identity::<#signature>(#value))
+        }
+        _ => {
+            op.extend(quote!(.into()));
+            quote_spanned!(value.span()=> (#value))
+        }
+    };
+    match name.as_str() {
+        "infer" => {
+            let infer = inference(ir, declared, value);
+            quote!(infer: #infer)
+        }
         "terminator" => quote!(terminator: Some(|| <#value as #ir::def::OpView>::DEF)),
         "default_dialect" => quote!(default_dialect: #value),
         "parse" => quote!(parse: Some(#value)),

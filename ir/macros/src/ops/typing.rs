@@ -2,7 +2,8 @@
 
 use ena::unify::{InPlaceUnificationTable, UnifyKey};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Error, Ident, Path, Result};
 
 use super::declaration::{Arity, OpDecl, Slot, TypeTerm};
@@ -34,6 +35,16 @@ enum Source {
     Attr(u8),
 }
 
+impl Source {
+    fn span(&self, op: &OpDecl) -> proc_macro2::Span {
+        match self {
+            Source::Exact(ty) => ty.span(),
+            Source::Derived(function, _) => function.span(),
+            Source::Attr(index) => op.attrs[usize::from(*index)].name.span(),
+        }
+    }
+}
+
 struct Class {
     root: Unknown,
     source: Option<Source>,
@@ -51,11 +62,31 @@ pub(super) struct Typing {
     first_result: usize,
 }
 
+const EXACT_TYPES: [&str; 10] =
+    ["i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", "index"];
+
 /// The library's constant for a type that a declaration or a rule can name directly.
 pub(crate) fn exact_type(name: &Ident) -> Option<Ident> {
-    let known = ["i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", "index"];
     let text = name.to_string();
-    known.contains(&text.as_str()).then(|| Ident::new(&text.to_uppercase(), name.span()))
+    EXACT_TYPES.contains(&text.as_str()).then(|| Ident::new(&text.to_uppercase(), name.span()))
+}
+
+/// The library's `TypeConstraint` that a name stands for: a constant, or a declared type.
+pub(super) fn constraint(ir: &TokenStream, path: &Path) -> Result<TokenStream> {
+    let name = path.segments.last().map_or(String::new(), |last| last.ident.to_string());
+    let message = if name.len() == 1 {
+        format!("declare the type variable first, as in `<{name}>` or `<{name}: INTEGER>`")
+    } else if name.starts_with(char::is_lowercase) {
+        let exact = EXACT_TYPES.join(", ");
+        format!(
+            "`{name}` is no constraint, such as `INTEGER`; a value may also have one of the types {exact}"
+        )
+    } else if name.contains(char::is_lowercase) {
+        return Ok(quote_spanned!(path.span()=> <#path as #ir::def::TypeView>::CONSTRAINT));
+    } else {
+        return Ok(quote!(#path));
+    };
+    Err(Error::new_spanned(path, message))
 }
 
 impl Typing {
@@ -109,10 +140,10 @@ impl Typing {
             let mut own_constraints = constraints.iter().filter(|(own, _)| root_of(*own) == root);
             let source = own_sources.next().map(|(_, source)| source.clone());
             let constraint = own_constraints.next().map(|(_, constraint)| constraint.clone());
-            if own_sources.next().is_some() || own_constraints.next().is_some() {
-                let message =
-                    "a type has two sources or two constraints; check the second in `verify`";
-                return Err(Error::new(op.name.span(), message));
+            let second_source = own_sources.next().map(|(_, source)| source.span(op));
+            if let Some(second) = second_source.or(own_constraints.next().map(|it| it.1.span())) {
+                let message = "the type is already given otherwise; check this in `verify`";
+                return Err(Error::new(second, message));
             }
             let alone = roots.iter().filter(|&&it| it == root).count() == 1;
             let mixed = alone && source.is_none() && lists.contains(&root);
@@ -159,7 +190,7 @@ impl Typing {
     }
 
     /// The op's `types`.
-    pub(super) fn tokens(&self, ir: &TokenStream) -> TokenStream {
+    pub(super) fn tokens(&self, ir: &TokenStream) -> Result<TokenStream> {
         let classes = self.classes.iter().map(|class| {
             let source = match &class.source {
                 None if class.mixed => quote!(Each),
@@ -171,9 +202,11 @@ impl Typing {
                     quote!(Derived(&#function, #from))
                 }
             };
-            let constraint = class.constraint.as_ref().map_or(quote!(None), |it| quote!(Some(&#it)));
-            quote!(#ir::def::TypeClass { source: #ir::def::TypeSource::#source, constraint: #constraint })
+            let bound = class.constraint.as_ref().map(|it| constraint(ir, it)).transpose()?;
+            let bound = bound.map_or(quote!(None), |it| quote!(Some(&#it)));
+            Ok(quote!(#ir::def::TypeClass { source: #ir::def::TypeSource::#source, constraint: #bound }))
         });
-        quote!(&[#(#classes),*])
+        let classes = classes.collect::<Result<Vec<_>>>()?;
+        Ok(quote!(&[#(#classes),*]))
     }
 }

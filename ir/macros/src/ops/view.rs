@@ -48,20 +48,34 @@ pub(super) fn accessors(ir: &TokenStream, op: &OpDecl) -> TokenStream {
     items
 }
 
+/// The Rust type of an attribute, and code that reads it from `stored`. `require` is the method call
+/// that unwraps a required one.
+pub(super) fn read_attr(
+    ir: &TokenStream,
+    attr: &AttrDecl,
+    cx: TokenStream,
+    stored: TokenStream,
+    require: TokenStream,
+) -> (TokenStream, TokenStream) {
+    let kind = attr.kind(ir);
+    let found = quote!(#stored.and_then(|attr| #kind::get(#cx, attr)));
+    match &attr.default {
+        _ if attr.is_flag() => (quote!(bool), quote!(#found.is_some())),
+        Some(default) => (quote!(#kind::Value<'c>), quote!(#found.unwrap_or(#default))),
+        None if attr.optional => (quote!(Option<#kind::Value<'c>>), found),
+        None => (quote!(#kind::Value<'c>), quote!(#found.#require)),
+    }
+}
+
 fn attr_accessors(ir: &TokenStream, attr: &AttrDecl, index: u8) -> TokenStream {
-    let ty = &attr.ty;
-    let (kind, slot) = (quote!(<#ty as #ir::def::AttrType>), quote!(#ir::AttrSlot(#index)));
-    let found = quote!(ir.attr(self.0, #slot).and_then(|attr| #kind::get(ir.cx(), attr)));
+    let (kind, slot) = (attr.kind(ir), quote!(#ir::AttrSlot(#index)));
+    let (stored, require) = (quote!(ir.attr(self.0, #slot)), quote!(expect("the op is verified")));
+    let (value, get) = read_attr(ir, attr, quote!(ir.cx()), stored, require);
     let made = quote!(Some(#kind::make(ir.cx(), value)));
-    let (value, get, set) = match &attr.default {
-        _ if attr.is_flag() => {
-            (quote!(bool), quote!(#found.is_some()), quote!(value.then_some(#ir::Attr::UNIT)))
-        }
-        Some(default) => (quote!(#kind::Value<'c>), quote!(#found.unwrap_or(#default)), made),
-        None if attr.optional => {
-            (quote!(Option<#kind::Value<'c>>), found, quote!(value.and_then(|value| #made)))
-        }
-        None => (quote!(#kind::Value<'c>), quote!(#found.expect("the op is verified")), made),
+    let set = match &attr.default {
+        _ if attr.is_flag() => quote!(value.then_some(#ir::Attr::UNIT)),
+        None if attr.optional => quote!(value.and_then(|value| #made)),
+        _ => made,
     };
     let (getter, setter) = (rust_name(&attr.name), format_ident!("set_{}", snake_case(&attr.name)));
     let (get_doc, set_doc) =

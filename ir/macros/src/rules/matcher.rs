@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{Error, Result};
 
 use super::syntax::{Argument, Path, Term};
-use super::{Scope, local};
+use super::{Scope, local, local_at};
 
 enum Step {
     /// A statement, which goes on to the next order of operands if it fails.
@@ -61,7 +61,10 @@ impl<'a> Matcher<'a> {
                 self.root(inner)?;
                 self.term(&Term::Variable(name.clone()), quote!(#ir.result(#root)))
             }
-            _ => Err(Error::new_spanned(quote!(#root), format!("`{term}` is not an op"))),
+            _ => Err(Error::new(
+                term.span(),
+                format!("a rule starts with an op, and `{term}` is none"),
+            )),
         }
     }
 
@@ -85,8 +88,8 @@ impl<'a> Matcher<'a> {
         } else {
             self.steps.push(Step::Check(quote!(let #swapped = false;)));
         }
-        let all = quote_spanned!(op.last().span()=> (#(#values,)*));
-        self.steps.push(Step::Check(quote!(let #all = #view.rule_arguments(#ir, #swapped);)));
+        let read = self.scope.function(op, values.len(), "rule_arguments");
+        self.steps.push(Step::Check(quote!(let (#(#values,)*) = #read(#view, #ir, #swapped);)));
         for (argument, value) in positional.iter().zip(&values) {
             self.term(&argument.term, quote!(#value))?;
         }
@@ -98,7 +101,7 @@ impl<'a> Matcher<'a> {
     fn term(&mut self, term: &Term, subject: TokenStream) -> Result<()> {
         let Scope { library, ir, .. } = self.scope;
         match term {
-            Term::Anything => {}
+            Term::Anything(_) => {}
             Term::Variable(name) if self.bound.contains(name) => {
                 self.require(
                     quote!(true),
@@ -110,9 +113,9 @@ impl<'a> Matcher<'a> {
                 self.bound.push(name.clone());
                 self.steps.push(Step::Check(quote!(let #name = #subject;)));
             }
-            Term::Integer(value) => {
-                let is =
-                    quote!(#library::rewrite::terms::IsInteger::is_integer(#subject, #ir, #value));
+            Term::Integer(value, span) => {
+                let (library, matched) = (self.scope.library_at(*span), local_at("matched", *span));
+                let is = quote_spanned!(*span=> { let #matched = #subject; #library::rewrite::terms::IsInteger::is_integer(#matched, #ir, #value) });
                 // It says more than a test that takes any integer.
                 self.specificity += 1;
                 self.require_true(is, term);

@@ -24,16 +24,40 @@ struct Scope<'a> {
     root: Ident,
 }
 
+impl Scope<'_> {
+    /// A function of an op's view, if the op has `count` arguments, and otherwise an error that says so.
+    fn function(&self, op: &syntax::Path, count: usize, name: &str) -> TokenStream {
+        let span = op.last().span();
+        let (library, name) = (self.library_at(span), Ident::new(name, span));
+        quote_spanned!(span=> #library::rewrite::terms::HasArguments::<#op, #count, _>::pass(#op::describe, #op::#name))
+    }
+
+    /// The path of the library, for code whose errors are shown at `span`.
+    fn library_at(&self, span: Span) -> TokenStream {
+        let locate = |mut token: proc_macro2::TokenTree| {
+            token.set_span(token.span().located_at(span));
+            token
+        };
+        self.library.clone().into_iter().map(locate).collect()
+    }
+}
+
 /// A local variable that the user's code cannot see.
 fn local(name: impl AsRef<str>) -> Ident {
     Ident::new(name.as_ref(), Span::mixed_site())
+}
+
+/// The same, for one whose errors are shown at `span`.
+fn local_at(name: &str, span: Span) -> Ident {
+    Ident::new(name, Span::mixed_site().located_at(span))
 }
 
 pub(crate) fn expand(library: &TokenStream, input: TokenStream) -> Result<TokenStream> {
     let header = |input: ParseStream| {
         let (docs, visibility) =
             (input.call(Attribute::parse_outer)?, input.parse::<Visibility>()?);
-        input.parse::<Token![static]>()?;
+        let start = input.parse::<Token![static]>();
+        start.map_err(|error| Error::new(error.span(), "name the list first: `static NAME;`"))?;
         let name: Ident = input.parse()?;
         input.parse::<Token![;]>()?;
         Ok((docs, visibility, name, input.parse::<TokenStream>()?))
@@ -56,12 +80,12 @@ fn pattern(scope: &Scope, span: Span, rule: &Rule) -> Result<TokenStream> {
     let Scope { library, ir, env, root } = scope;
     let def = |op: &syntax::Path| quote!(Some(<#op as #library::def::OpView>::DEF));
     let (root_def, text, specificity, left_side, body) = match rule {
-        Rule::Rust { root: Term::Anything, function } => (
+        Rule::Rust { root: Term::Anything(_), function } => (
             quote!(None),
             function.to_string(),
             0,
             quote!(None),
-            quote!(#function(#ir, #env, #root)),
+            quote_spanned!(function.last().span()=> #function(#ir, #env, #root)),
         ),
         Rule::Rust { root: Term::Constant(op), function } => {
             let view = quote!(<#op as #library::def::OpView>::assume(#root));
@@ -70,7 +94,7 @@ fn pattern(scope: &Scope, span: Span, rule: &Rule) -> Result<TokenStream> {
                 function.to_string(),
                 0,
                 quote!(None),
-                quote!(#function(#ir, #env, #view.into())),
+                quote_spanned!(function.last().span()=> #function(#ir, #env, #view.into())),
             )
         }
         Rule::Rewrite { left, guard, right, bindings } if let Term::Call(op, _) = left.core() => {
@@ -107,7 +131,7 @@ fn left_side(library: &TokenStream, term: &Term) -> TokenStream {
             let name = name.to_string();
             quote!(Variable(#name))
         }
-        Term::Integer(value) => quote!(Integer(#value)),
+        Term::Integer(value, _) => quote!(Integer(#value)),
         Term::Type(name) => quote!(Type(#library::Type::#name)),
         Term::Named(name, inner) => {
             let (name, inner) = (name.to_string(), data(inner));
@@ -130,7 +154,7 @@ fn left_side(library: &TokenStream, term: &Term) -> TokenStream {
             let name = path.to_string();
             quote!(Constant(#name))
         }
-        Term::Anything | Term::Rust(_) | Term::Tuple(..) => quote!(Anything),
+        Term::Anything(_) | Term::Rust(_) | Term::Tuple(..) => quote!(Anything),
     };
     quote!(#library::rewrite::Term::#variant)
 }

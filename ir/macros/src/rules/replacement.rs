@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Error, Result};
 
 use super::syntax::{Argument, Path, Term};
-use super::{Scope, local};
+use super::{Scope, local, local_at};
 
 pub(super) fn expand(
     scope: &Scope,
@@ -47,10 +47,10 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// A term, converted to what its place needs. An integer becomes a constant of type `ty`.
     fn argument(&self, term: &Term, ty: &TokenStream) -> Result<TokenStream> {
-        let Scope { library, ir, root, .. } = self.scope;
-        let (value, given, wanted) = (self.term(term)?, local("given"), local("wanted"));
-        let convert =
-            quote!(#library::rewrite::terms::FromTerm::from_term(#given, #ir, #root, #wanted)?);
+        let (Scope { ir, root, .. }, span) = (self.scope, term.span());
+        let (value, given, wanted) = (self.term(term)?, local_at("given", span), local("wanted"));
+        let library = self.scope.library_at(span);
+        let convert = quote_spanned!(span=> #library::rewrite::terms::FromTerm::from_term(#given, #ir, #root, #wanted)?);
         Ok(quote!({ let (#given, #wanted) = (#value, #ty); #convert }))
     }
 
@@ -77,7 +77,8 @@ impl Builder<'_> {
                 }
             }
         }
-        let describe = quote_spanned!(op.last().span()=> #op::describe(#ir.cx(), #(#positional),*));
+        let describe = self.scope.function(op, positional.len(), "describe");
+        let describe = quote!(#describe(#ir.cx(), #(#positional),*));
         let place = place(new.clone());
         Ok(quote!({ #(#lets)* let mut #new = #describe; let #made = #place; #(#setters)* #made }))
     }
@@ -99,10 +100,10 @@ impl Builder<'_> {
     }
 
     fn term(&self, term: &Term) -> Result<TokenStream> {
-        let Scope { library, ir, root, .. } = self.scope;
+        let Scope { library, ir, .. } = self.scope;
         Ok(match term {
             Term::Variable(name) => quote!(#name),
-            Term::Integer(value) => quote!(#value),
+            Term::Integer(value, _) => quote!(#value),
             Term::Type(name) => quote!(#library::Type::#name),
             Term::Constant(path) => quote!(#path),
             Term::Rust(code) => code.clone(),
@@ -114,7 +115,7 @@ impl Builder<'_> {
                     arguments.iter().map(|it| self.term(&it.term)).collect::<Result<Vec<_>>>()?;
                 let names: Vec<_> =
                     (0..values.len()).map(|index| local(format!("argument_{index}"))).collect();
-                quote!({ #(let #names = #values;)* #helper(#ir, #(#names),*) })
+                quote_spanned!(term.span()=> { #(let #names = #values;)* #helper(#ir, #(#names),*) })
             }
             Term::Typed(inner, ty) => match &**inner {
                 Term::Call(op, arguments) if op.is_capitalized() => {
@@ -129,8 +130,8 @@ impl Builder<'_> {
             Term::Tuple(span, _) => {
                 return Err(Error::new(*span, "a tuple is the whole right side"));
             }
-            Term::Anything | Term::Named(..) => {
-                return Err(Error::new(root.span(), format!("`{term}` belongs on the left side")));
+            Term::Anything(_) | Term::Named(..) => {
+                return Err(Error::new(term.span(), format!("`{term}` belongs on the left side")));
             }
         })
     }

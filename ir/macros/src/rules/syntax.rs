@@ -4,6 +4,7 @@ use std::fmt;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
 
 use crate::ops::exact_type;
 
@@ -20,9 +21,9 @@ pub struct Argument {
 /// A pattern on the left of a rule, or what is built on its right.
 #[derive(Clone)]
 pub enum Term {
-    Anything,
+    Anything(Span),
     Variable(Ident),
-    Integer(i64),
+    Integer(i64, Span),
     /// A type such as `i32`, as the name of its constant.
     Type(Ident),
     Constant(Path),
@@ -71,6 +72,18 @@ impl Term {
         }
     }
 
+    /// Where an error in the term is shown.
+    pub fn span(&self) -> Span {
+        match self {
+            Term::Anything(span) | Term::Tuple(span, _) => *span,
+            Term::Variable(name) | Term::Type(name) | Term::Named(name, _) => name.span(),
+            Term::Constant(path) | Term::Call(path, _) => path.last().span(),
+            Term::Rust(code) => code.span(),
+            Term::Typed(inner, _) => inner.span(),
+            Term::Integer(_, span) => *span,
+        }
+    }
+
     /// The term without its name and type.
     pub fn core(&self) -> &Term {
         match self {
@@ -102,9 +115,9 @@ impl fmt::Display for Path {
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Term::Anything => f.write_str("_"),
+            Term::Anything(_) => f.write_str("_"),
             Term::Variable(name) => write!(f, "{name}"),
-            Term::Integer(value) => write!(f, "{value}"),
+            Term::Integer(value, _) => write!(f, "{value}"),
             Term::Type(name) => f.write_str(&name.to_string().to_lowercase()),
             Term::Constant(path) => write!(f, "{path}"),
             Term::Rust(code) => write!(f, "{code}"),

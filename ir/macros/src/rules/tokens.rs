@@ -11,11 +11,12 @@ lalrpop_mod!(grammar, "/rules/grammar.rs");
 #[derive(Clone, Debug)]
 pub enum Token {
     Name(Ident),
-    Integer(i64),
+    Integer(i64, Span),
     Rust(TokenStream),
     /// The code from `if` up to `=>`.
     Guard(TokenStream),
     Open(Span),
+    Underscore(Span),
     Mark(&'static str),
 }
 
@@ -76,7 +77,11 @@ pub(super) fn parse_rules(stream: TokenStream, rules: &mut Vec<(Span, Rule)>) ->
         if !matches!(first, TokenTree::Ident(keyword) if keyword == "for") {
             let unfinished = || Error::new(first.span(), "this rule lacks its `;`");
             let end = rest.iter().position(|token| is_mark(token, ';')).ok_or_else(unfinished)?;
-            let arrow = (0..end).find(|&at| starts_with_pair(&rest[at..], ['=', '>']));
+            let mut arrows = (0..end).filter(|&at| starts_with_pair(&rest[at..], ['=', '>']));
+            let arrow = arrows.next();
+            if let (Some(at), Some(_)) = (arrow, arrows.next()) {
+                return Err(Error::new(rest[at].span(), "this rule lacks its `;`"));
+            }
             rules.push((
                 rest[arrow.unwrap_or(0)].span(),
                 parse_rule(&rest[..end], rest[end].span())?,
@@ -108,6 +113,11 @@ pub(super) fn parse_rules(stream: TokenStream, rules: &mut Vec<(Span, Rule)>) ->
     Ok(())
 }
 
+/// A terminal of the grammar, for a message.
+fn in_words(terminal: &str) -> String {
+    if terminal.starts_with("\"a") { terminal.replace('"', "") } else { terminal.replace('"', "`") }
+}
+
 fn parse_rule(tokens: &[TokenTree], end: Span) -> Result<Rule> {
     let mut flat = Vec::new();
     flatten(tokens, &mut flat)?;
@@ -118,7 +128,7 @@ fn parse_rule(tokens: &[TokenTree], end: Span) -> Result<Rule> {
             ParseError::UnrecognizedEof { expected, .. } => (end, expected),
             _ => (end, Vec::new()),
         };
-        let expected: Vec<String> = expected.iter().map(|it| it.replace('"', "`")).collect();
+        let expected: Vec<String> = expected.iter().map(|it| in_words(it)).collect();
         Error::new(
             span,
             format!("the rule cannot go on like this; it needs {}", expected.join(" or ")),
@@ -136,9 +146,9 @@ fn flatten(mut rest: &[TokenTree], out: &mut Vec<(Token, Span)>) -> Result<()> {
             _ if starts_with_pair(rest, ['=', '>']) => (Token::Mark("=>"), 2),
             _ if starts_with_pair(rest, [':', ':']) => (Token::Mark("::"), 2),
             (_, Some(TokenTree::Literal(digits))) if is_mark(first, '-') => {
-                (Token::Integer(integer(digits)?.wrapping_neg()), 2)
+                (Token::Integer(integer(digits)?.wrapping_neg(), first.span()), 2)
             }
-            (TokenTree::Literal(digits), _) => (Token::Integer(integer(digits)?), 1),
+            (TokenTree::Literal(digits), _) => (Token::Integer(integer(digits)?, first.span()), 1),
             (TokenTree::Ident(keyword), _) if keyword == "if" => {
                 let length = (1..rest.len()).find(|&at| starts_with_pair(&rest[at..], ['=', '>']));
                 let length = length.unwrap_or(rest.len());
@@ -149,9 +159,10 @@ fn flatten(mut rest: &[TokenTree], out: &mut Vec<(Token, Span)>) -> Result<()> {
                 flatten(&group.stream().into_iter().collect::<Vec<_>>(), out)?;
                 (Token::Mark(")"), 1)
             }
+            (TokenTree::Ident(name), _) if name == "_" => (Token::Underscore(name.span()), 1),
             (TokenTree::Group(_), _) => (Token::Rust(first.clone().into()), 1),
             _ => {
-                let (text, marks) = (first.to_string(), [",", ":", "=", "@", "_", "fn", "where"]);
+                let (text, marks) = (first.to_string(), [",", ":", "=", "@", "fn", "where"]);
                 match (marks.into_iter().find(|&mark| mark == text), first) {
                     (Some(mark), _) => (Token::Mark(mark), 1),
                     (None, TokenTree::Ident(name)) => (Token::Name(name.clone()), 1),

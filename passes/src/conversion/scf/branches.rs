@@ -3,7 +3,7 @@
 use ropt_dialects::{arith, cf, scf};
 use ropt_ir::prelude::*;
 
-use super::splice::{Gap, block_of, inline, take_terminator};
+use super::splice::{Gap, block_of, take_terminator};
 
 /// Moves a region into the gap, and makes its yields go to the exit.
 fn splice(ir: &mut Ir, gap: &Gap, region: Region) {
@@ -53,7 +53,7 @@ pub(super) fn lower_execute_region(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome 
     let entry = block_of(ir, body);
     let yields = |block| ir.last_op(block).is_some_and(|last| ir.is::<scf::Yield>(last));
     if ir.single_block(body).is_some_and(yields) {
-        let results = inline(ir, body, &[])?;
+        let results = ir.inline_region(body, &[])?;
         ir.replace(op, &results);
         return Ok(());
     }

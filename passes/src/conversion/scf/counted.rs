@@ -8,7 +8,7 @@ use ropt_dialects::{cf, scf};
 use ropt_ir::prelude::*;
 use ropt_ir::{sign_extend, zero_extend};
 
-use super::splice::{Gap, block_of, inline, take_terminator};
+use super::splice::{Gap, block_of, take_terminator};
 use crate::layout::DataLayout;
 
 /// What constants tell of a loop, as the numbers that its comparison sees.
@@ -90,7 +90,7 @@ pub(super) fn lower_for(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     if known.span().is_some_and(|span| span <= known.step.unwrap_or(1))
         && ir.single_block(region).is_some()
     {
-        let results = inline(ir, region, &first)?;
+        let results = ir.inline_region(region, &first)?;
         ir.replace(op, &results);
         return Ok(());
     }

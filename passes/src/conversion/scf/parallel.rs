@@ -3,7 +3,7 @@
 use ropt_dialects::scf;
 use ropt_ir::prelude::*;
 
-use super::splice::{block_of, inline};
+use super::splice::block_of;
 
 /// Replaces an op with a loop for each lower bound, upper bound and step, around its body.
 fn nest(ir: &mut Ir, op: Op, bounds: &[[Value; 3]], inits: &[Value]) -> Outcome {
@@ -28,7 +28,8 @@ fn nest(ir: &mut Ir, op: Op, bounds: &[[Value; 3]], inits: &[Value]) -> Outcome 
     }
     ir.inline_block(body, ir.cursor(), &variables)?;
     for (index, so_far) in carried.iter_mut().enumerate() {
-        *so_far = inline(ir, ir.regions(last)[index], &[*so_far, ir.operand(last, index)])?[0];
+        *so_far =
+            ir.inline_region(ir.regions(last)[index], &[*so_far, ir.operand(last, index)])?[0];
     }
     ir.erase(last)?;
     yields.into_iter().for_each(|innermost| ir.set_operands(innermost, &carried));

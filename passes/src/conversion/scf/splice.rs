@@ -15,15 +15,6 @@ pub(super) fn take_terminator(ir: &mut Ir, block: Block) -> Result<Values> {
     ir.erase(last).map(|()| operands)
 }
 
-/// Moves the ops of a one-block region to the cursor, and gives the operands of its terminator.
-pub(super) fn inline(ir: &mut Ir, region: Region, args: &[Value]) -> Result<Values> {
-    let block = block_of(ir, region);
-    let last = ir.last_op(block).expect("the verifier has seen its terminator");
-    ir.inline_block(block, ir.cursor(), args)?;
-    let operands = ir.operands(last).into();
-    ir.erase(last).map(|()| operands)
-}
-
 /// The gap that is cut into a block for an op's regions.
 pub(super) struct Gap {
     op: Op,

@@ -7,12 +7,12 @@ use quote::quote;
 use syn::{Error, LitStr, Path};
 
 use self::syntax::{Element, Part};
-use super::declaration::{Arity, OpDecl, Slot};
+use super::declaration::{Arity, Parts, Slot};
 use super::typing::Typing;
 
 struct Compiler<'a> {
     ir: &'a TokenStream,
-    op: &'a OpDecl,
+    op: &'a Parts,
     text: &'a LitStr,
     /// The parts that the format writes.
     written: Vec<Slot>,
@@ -28,20 +28,11 @@ type Outcome<T> = Result<T, String>;
 
 pub(super) fn compile(
     ir: &TokenStream,
-    op: &OpDecl,
+    op: &Parts,
     types: &Typing,
     text: &LitStr,
 ) -> syn::Result<TokenStream> {
-    let mut compiler = Compiler {
-        ir,
-        op,
-        text,
-        written: Vec::new(),
-        typed: Vec::new(),
-        has_attr_dict: false,
-        wants_space: true,
-        after_punctuation: false,
-    };
+    let mut compiler = Compiler::new(ir, op, text);
     let mut compile = |format: &str| {
         let steps = compiler.sequence(&syntax::parse(format)?, false)?;
         compiler.check_coverage(types)?;
@@ -52,16 +43,60 @@ pub(super) fn compile(
     compile(&text.value()).map_err(|message: String| Error::new(text.span(), message))
 }
 
-impl Compiler<'_> {
+/// The format of a type or an attribute, whose parameters are the `attrs`.
+pub(super) fn parameters(
+    ir: &TokenStream,
+    parts: &Parts,
+    text: &LitStr,
+) -> syn::Result<TokenStream> {
+    fn is_simple(element: &Element) -> bool {
+        match element {
+            Element::Anchor(inner) => is_simple(inner),
+            Element::Optional(group) => group.iter().all(is_simple),
+            _ => matches!(element, Element::Literal(_) | Element::Variable(_)),
+        }
+    }
+    let compile = |format: &str| {
+        let (elements, mut compiler) = (syntax::parse(format)?, Compiler::new(ir, parts, text));
+        let is_bracketed =
+            matches!(elements[..], [Element::Literal("<"), .., Element::Literal(">")]);
+        if !is_bracketed || !elements.iter().all(is_simple) {
+            return Err("this format goes from `<` to `>`, and has only literals, parameters and an optional group".into());
+        }
+        let steps = compiler.sequence(&elements, false)?;
+        let outside_groups =
+            elements.iter().filter(|it| matches!(it, Element::Variable(_))).count();
+        let is_in_order = compiler.written.iter().copied().eq(parts.slots().iter().map(|it| it.0));
+        if !is_in_order || outside_groups != parts.attrs.iter().filter(|it| !it.optional).count() {
+            return Err("the format needs each parameter once and in order, and only an optional one in a group".into());
+        }
+        Ok(quote!(&[#(#steps),*]))
+    };
+    compile(&text.value()).map_err(|message: String| Error::new(text.span(), message))
+}
+
+impl<'a> Compiler<'a> {
+    fn new(ir: &'a TokenStream, op: &'a Parts, text: &'a LitStr) -> Self {
+        let (written, typed) = Default::default();
+        Self {
+            ir,
+            op,
+            text,
+            written,
+            typed,
+            has_attr_dict: false,
+            wants_space: true,
+            after_punctuation: false,
+        }
+    }
+
     fn step(&self, step: TokenStream) -> TokenStream {
         let ir = self.ir;
         quote!(#ir::def::Format::#step)
     }
 
     fn resolve(&self, name: &str) -> Outcome<Slot> {
-        self.op
-            .find(name)
-            .ok_or_else(|| format!("the format has `${name}`, which the op does not declare"))
+        self.op.find(name).ok_or_else(|| self.op.undeclared(name))
     }
 
     fn slots(&self, slots: &[Slot]) -> TokenStream {
@@ -204,7 +239,8 @@ impl Compiler<'_> {
             if !matches!(slot, Slot::Attr(_) | Slot::Result(_)) && !self.written.contains(&slot) {
                 return Err(format!("the format leaves out `${name}`"));
             }
-            if types.class(slot).is_some() && !types.follows(slot, &self.typed) {
+            let is_inferred = matches!(slot, Slot::Result(_)) && self.op.field("infer").is_some();
+            if types.class(slot).is_some() && !is_inferred && !types.follows(slot, &self.typed) {
                 return Err(format!(
                     "nothing tells the type of `{name}`: add `type(${name})` to the format"
                 ));

@@ -68,11 +68,12 @@ pub(super) fn parse(format: &str) -> Result<Vec<Element<'_>>, String> {
     grammar::FormatParser::new().parse(tokens(format)?.into_iter().map(Ok)).map_err(|error| {
         match error {
             ParseError::UnrecognizedToken { token: (start, _, end), expected } => {
-                format!(
-                    "the format has `{}` where it needs {}",
-                    &format[start..end],
-                    expected.join(" or ")
-                )
+                let found = &format[start..end];
+                if expected.iter().any(|it| it == "Literal") {
+                    return format!("the format cannot have `{found}` here; put text in backticks, and `$` before a name");
+                }
+                let expected = expected.join(" or ").replace('"', "`").replace("Variable", "a `$name`");
+                format!("the format has `{found}` where it needs {expected}")
             }
             _ => "the format ends too early".into(),
         }
