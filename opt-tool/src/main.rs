@@ -1,7 +1,7 @@
 //! The `ropt` command.
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: ropt::Allocator = ropt::Allocator;
 
 fn main() -> std::process::ExitCode {
     ropt::Tool::new().main()

@@ -4,14 +4,18 @@ use std::process::ExitCode;
 
 use ropt_ir::def::DialectDef;
 use ropt_ir::diagnostic::suggestion;
-use ropt_ir::pass::{Pass, PassArgs, PassDef, PassManager};
+use ropt_ir::pass::{Pass, PassArgs, PassDef, PassManager, Pipeline};
 use ropt_ir::{Context, Diagnostic, Ir, Loc, Result, verify};
 use ropt_passes::codegen::{Assembly, Backend, Options, Stage, Target};
 use ropt_passes::conversion::{LOWERINGS, Lowering};
 
+use crate::view;
+
 /// A compiler: ropt's dialects, passes and targets, and any that are added.
 #[derive(Clone)]
 pub struct Tool {
+    pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
     dialects: Vec<&'static DialectDef>,
     passes: Vec<PassDef>,
     lowerings: Vec<&'static Lowering>,
@@ -46,11 +50,19 @@ impl Tool {
     /// What the `ropt` command has.
     pub fn new() -> Self {
         Self {
+            name: "ropt",
+            version: env!("CARGO_PKG_VERSION"),
             dialects: ropt_dialects::ALL.to_vec(),
-            passes: [ropt_passes::ALL, &STAGE_PASSES].concat(),
+            passes: [ropt_passes::ALL, &STAGE_PASSES, &[view::OP_GRAPH, view::CONTROL_FLOW_GRAPH]]
+                .concat(),
             lowerings: LOWERINGS.to_vec(),
             targets: ropt_passes::TARGETS.to_vec(),
         }
+    }
+
+    /// Sets the command's name and version, for `--version` and `--completions`.
+    pub fn named(self, name: &'static str, version: &'static str) -> Self {
+        Self { name, version, ..self }
     }
 
     /// Adds a dialect.
@@ -83,6 +95,11 @@ impl Tool {
         &self.passes
     }
 
+    /// The targets.
+    pub fn targets(&self) -> &[&'static dyn Target] {
+        &self.targets
+    }
+
     /// A new context that knows the dialects.
     pub fn context(&self) -> Context {
         let mut cx = Context::new();
@@ -110,6 +127,22 @@ impl Tool {
     /// The code generator for a target, as [`Tool::find_target`] finds it.
     pub fn backend(&self, target: Option<&str>, options: &Options) -> Result<Backend> {
         Backend::new(self.find_target(target)?, options, &self.lowerings)
+    }
+
+    /// Verifies a module and runs passes on it, as `--pass-pipeline` names them: `"cse, func.func(dce)"`.
+    /// It is verified again after each. Stages work for the host; for another target, or with other
+    /// settings, fill in a [`PassManager`]. Remarks and warnings are added to `reports`.
+    pub fn run_passes(&self, ir: &mut Ir, pipeline: &str, reports: &mut Vec<Diagnostic>) -> Result {
+        let pipeline = Pipeline::parse(pipeline)?;
+        let mut manager = PassManager { verify_each: true, ..Default::default() };
+        if STAGE_PASSES.iter().any(|stage| pipeline.has(stage.name)) {
+            let backend = self.backend(None, &Options::default())?;
+            backend.configure(&mut manager);
+            manager.settings.set(backend);
+        }
+        manager.passes = pipeline.create(ir.cx(), &self.passes, &manager.settings)?;
+        verify(ir, ir.root())?;
+        manager.run(ir, reports)
     }
 
     /// Verifies a module and compiles it, which leaves it half converted. Remarks and warnings are

@@ -1,4 +1,4 @@
-//! Runs the files under `test/mlir` with the `ropt` binary.
+//! Runs the files under `test/mlir`, and the manual's code, with the `ropt` binary.
 
 use ropt_test::{Row, Suite};
 
@@ -8,5 +8,5 @@ fn main() -> std::process::ExitCode {
         let tools = target.toolchain();
         suite = suite.target(target.names()[0], &tools.compiler, &tools.emulator.join(" "));
     }
-    suite.main()
+    suite.manual("..", &["README.md", "docs"]).main()
 }

@@ -11,13 +11,16 @@
 
 pub mod filecheck;
 mod golden;
+mod manual;
 mod program;
 pub mod random;
 mod requirements;
+mod rustc;
 mod shell;
 mod suite;
 mod test_file;
 
 pub use program::Row;
 pub use requirements::trial_needing;
+pub use rustc::rustc;
 pub use suite::Suite;

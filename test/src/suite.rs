@@ -9,13 +9,15 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::shell::{self, Shell};
 use crate::test_file::TestFile;
-use crate::{Row, trial_needing};
+use crate::{Row, manual, trial_needing};
 
 /// The `.mlir` files under a folder, and the tool that they test.
 pub struct Suite {
     tool: PathBuf,
     folder: PathBuf,
     rows: Vec<Row>,
+    /// The folder that a manual's commands see, and its pages.
+    manual: Option<(PathBuf, Vec<PathBuf>)>,
 }
 
 impl Suite {
@@ -27,7 +29,7 @@ impl Suite {
             Row::native(&format!("{host}-O2"), "-O2"),
             Row::stages(&format!("{host}-stages"), ""),
         ];
-        Self { tool: tool.into(), folder: folder.into(), rows }
+        Self { tool: tool.into(), folder: folder.into(), rows, manual: None }
     }
 
     /// Adds a way to test every program.
@@ -46,6 +48,13 @@ impl Suite {
             }));
             self.rows.push(Row::stages(&format!("{name}-stages"), &flags));
         }
+        self
+    }
+
+    /// Also tests the code blocks of Markdown pages. Each of `pages` is a file, or a folder of them, in
+    /// `root`. Their commands see the folders of `root`.
+    pub fn manual(mut self, root: impl Into<PathBuf>, pages: &[&str]) -> Self {
+        self.manual = Some((root.into(), pages.iter().map(Into::into).collect()));
         self
     }
 
@@ -71,6 +80,9 @@ impl Suite {
         for path in paths {
             let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
             self.add_trials(&name, Arc::new(TestFile::read(path)?), &mut trials);
+        }
+        if let Some((root, pages)) = &self.manual {
+            trials.extend(manual::trials(&self.tool, root, pages)?);
         }
         Ok(trials)
     }

@@ -1,5 +1,6 @@
 //! The `func` dialect: functions, calls and returns.
 
+mod build;
 mod canonical;
 pub(crate) mod meaning;
 mod verify;

@@ -2,7 +2,7 @@
 
 use super::Outcome;
 use crate::def::{OpDef, OpView, Traits};
-use crate::{Attr, Context, DenseElements, Ir, NewOp, Op, Type, Value};
+use crate::{Attr, DenseElements, Ir, NewOp, Op, Type, Value};
 
 /// Matches an integer constant that fits `i64`, or a vector with one such in every lane. The value is
 /// sign-extended from its type, so `true` is -1.
@@ -69,38 +69,27 @@ impl FromTerm<i64> for Value {
     }
 }
 
-/// Holds for the `describe` of an op `V` that has `N` arguments. A rule's use of the op goes through
-/// `Pass`, so that a wrong count is one error in these words.
+/// Holds for an op that has `N` arguments. A rule's use of the op goes through its `Gate`, so that a
+/// wrong count is one error, in these words.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(
-    message = "`{V}` does not have {N} arguments",
+    message = "the number of arguments of `{Self}` is not {N}",
     label = "give its operands, required attributes and successors, as it declares them"
 )]
-pub trait HasArguments<V, const N: usize, Arguments> {
-    type Pass<T>;
-
-    fn pass<T>(self, value: T) -> Self::Pass<T>;
+pub trait HasArguments<const N: usize> {
+    type Gate;
+    const GATE: Self::Gate;
 }
 
-macro_rules! has_arguments {
-    (@one $($name:ident)*) => {
-        #[diagnostic::do_not_recommend]
-        impl<V, Describe: Fn(&Context, $($name),*) -> NewOp, $($name),*>
-            HasArguments<V, { <[&str]>::len(&[$(stringify!($name)),*]) }, ($($name,)*)> for Describe
-        {
-            type Pass<T> = T;
+#[doc(hidden)]
+pub struct Gate;
 
-            #[inline(always)]
-            fn pass<T>(self, value: T) -> T {
-                value
-            }
-        }
-    };
-    () => { has_arguments!(@one); };
-    ($first:ident $($rest:ident)*) => { has_arguments!(@one $first $($rest)*); has_arguments!($($rest)*); };
+impl Gate {
+    #[inline(always)]
+    pub fn pass<T>(self, value: T) -> T {
+        value
+    }
 }
-
-has_arguments!(A B C D E F G H I J K L M N O P);
 
 #[doc(hidden)]
 #[inline]

@@ -17,6 +17,8 @@ pub(super) enum Goal {
     Interpret,
     Assembly,
     Run,
+    /// A page that shows the stages.
+    Page,
 }
 
 pub(super) struct Compiling {
@@ -36,8 +38,18 @@ impl Compiling {
         if stop.is_some() && stop < start {
             return Err(failure("the stage of --stop-after comes before that of --start-after"));
         }
-        let has_stages = is_on("lower-to-target") || is_on("run") || start.or(stop).is_some();
+        let is_page = is_on("view-stages");
+        if is_page
+            && (is_on("run") || is_on("interpret") || matches.contains_id("split-input-file"))
+        {
+            return Err(failure(
+                "--view-stages goes with none of --run, --interpret and --split-input-file",
+            ));
+        }
+        let has_stages =
+            is_on("lower-to-target") || is_on("run") || is_page || start.or(stop).is_some();
         let goal = match (is_on("run"), is_on("interpret"), has_stages && stop.is_none()) {
+            _ if is_page => Goal::Page,
             (true, false, true) => Goal::Run,
             (true, ..) => {
                 return Err(failure("--run goes with neither --stop-after nor --interpret"));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ropt_ir::{Context, Diagnostic, Result};
 
-use super::failure;
+use super::{failure, progress};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 
@@ -85,8 +85,10 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Writes to standard error, where a failure has nowhere to be told.
-pub(super) fn tell(text: &str) {
-    _ = io::stderr().write_all(text.as_bytes());
+pub(crate) fn tell(text: &str) {
+    let mut out = io::stderr().lock();
+    progress::clear(&mut out);
+    _ = out.write_all(text.as_bytes());
 }
 
 /// Writes a diagnostic to standard error, in colour on a terminal.

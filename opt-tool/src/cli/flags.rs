@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser, ValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
+use ropt_passes::codegen::Stage;
 
 use crate::Tool;
 
@@ -20,7 +22,7 @@ pub(super) fn read(tool: &Tool) -> Result<ArgMatches, clap::Error> {
     let arguments = with_two_dashes(std::env::args_os());
     command(tool).try_get_matches_from(&arguments).or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp => {
-            command(tool).mut_args(without_switch_value).try_get_matches_from(["ropt", "--help"])
+            command(tool).mut_args(without_switch_value).try_get_matches_from([tool.name, "--help"])
         }
         _ => Err(error),
     })
@@ -32,8 +34,8 @@ fn command(tool: &Tool) -> Command {
     let passes = tool.passes().iter().map(|pass| {
         optional(pass.name, "OPTIONS", "", pass.summary).action(ArgAction::Append).hide(true)
     });
-    Command::new("ropt")
-        .version(env!("CARGO_PKG_VERSION"))
+    Command::new(tool.name)
+        .version(tool.version)
         .about("Reads MLIR, runs passes on it, and prints it or compiles it to assembly.")
         .after_help(FOOTER)
         .args_override_self(true)
@@ -52,6 +54,7 @@ fn command(tool: &Tool) -> Command {
             value("stop-after", "STAGE", "optimize, lower, legalize, isel, materialize, regalloc or frame"),
             value("start-after", "STAGE", "Go on from the IR that --stop-after printed"),
             switch("explain", "Say what the stages did, and why"),
+            switch("view-stages", "Write an HTML page of the source, each stage and the assembly"),
         ])
         .next_help_heading("Reading and printing")
         .args([
@@ -92,7 +95,34 @@ fn command(tool: &Tool) -> Command {
             optional("verify-diagnostics", "MODE", "all", "Check expected-*: all, only-expected, ignore-wording")
                 .value_parser(["all", "only-expected", "ignore-wording"]),
         ])
+        .next_help_heading("About this tool")
+        .args([
+            value("reference", "DIALECT", "Print the reference of a dialect, or of `passes`, in Markdown"),
+            value("completions", "SHELL", "Print completions for bash, zsh, fish, elvish or powershell")
+                .value_parser(value_parser!(Shell)),
+        ])
         .args(passes)
+}
+
+/// The script that completes the flags, passes, stages and targets in a shell.
+pub(super) fn completions(tool: &Tool, shell: Shell) -> String {
+    let stages = Stage::ALL.map(Stage::name);
+    let cpus = tool.targets().iter().flat_map(|target| target.cpus()).copied().chain(["native"]);
+    let mut command =
+        command(tool)
+            .mut_args(|flag| {
+                if flag.is_hide_set() { flag.hide(false).value_name(SWITCH_VALUE) } else { flag }
+            })
+            .mut_args(without_switch_value)
+            .mut_arg("stop-after", |flag| flag.value_parser(stages))
+            .mut_arg("start-after", |flag| flag.value_parser(stages))
+            .mut_arg("cpu", |flag| flag.value_parser(Vec::from_iter(cpus)))
+            .mut_arg("target", |flag| {
+                flag.value_parser(Vec::from_iter(tool.targets().iter().map(|it| it.names()[0])))
+            });
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, tool.name, &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 fn value(name: &'static str, value: &'static str, help: &'static str) -> Arg {

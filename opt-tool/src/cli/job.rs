@@ -12,15 +12,19 @@ use ropt_ir::{Context, Diagnostic, Ir, Result, Severity, SourceId, verify};
 
 use super::compiling::{Compiling, Goal};
 use super::options::Options;
+use super::progress::Progress;
 use super::timing::Timing;
 use super::{execute, expected, files, interpret};
 use crate::Tool;
+use crate::view::StagePage;
 
 pub(super) struct Job<'a> {
     options: &'a Options,
     manager: PassManager,
     timing: Timing,
+    progress: Progress,
     checker: PassChecker,
+    page: StagePage,
     /// What the program exited with.
     status: Cell<u8>,
 }
@@ -29,7 +33,7 @@ impl<'a> Job<'a> {
     pub fn new(tool: &Tool, options: &'a Options, cx: &Context) -> Result<Self> {
         let (timing, Compiling { goal, backend, stages }) = (Timing::default(), &options.compiling);
         let verifies_unasked =
-            cfg!(debug_assertions) || matches!(goal, Goal::Print | Goal::Interpret);
+            cfg!(debug_assertions) || matches!(goal, Goal::Print | Goal::Interpret | Goal::Page);
         let mut manager = PassManager {
             verify_each: options.check_passes || options.verify_each.unwrap_or(verifies_unasked),
             single_threaded: options.single_threaded,
@@ -55,17 +59,23 @@ impl<'a> Job<'a> {
         if options.check_passes {
             manager.observers.push(Box::new(checker.clone()));
         }
+        let (progress, page) = (Progress::new(), StagePage::default());
+        manager.observers.extend(progress.observer());
+        if *goal == Goal::Page {
+            manager.observers.push(Box::new(page.clone()));
+        }
         if options.dump_pipeline {
             let mut pipeline = options.pipeline.clone();
             manager.passes[named..].iter().try_for_each(|stage| pipeline.push(stage.name(), ""))?;
             files::tell(&format!("{pipeline}\n"));
         }
-        Ok(Self { options, manager, timing, checker, status: Cell::new(0) })
+        Ok(Self { options, manager, timing, progress, checker, page, status: Cell::new(0) })
     }
 
     /// Standard output gets the parts that were accepted. A file is written only if all were.
     pub fn run(&self, cx: &Context, source: SourceId) -> Result<ExitCode> {
         let (options, file) = (self.options, cx.source(source));
+        self.progress.start();
         let (mut output, mut succeeded) = (Vec::new(), true);
         for (index, part) in parts(&file.text, options.split_marker.as_deref()).enumerate() {
             if index > 0 && !options.output_marker.is_empty() {
@@ -97,6 +107,11 @@ impl<'a> Job<'a> {
         Ok(if succeeded { self.status.get().into() } else { ExitCode::FAILURE })
     }
 
+    /// Runs a step that writes nothing to standard output.
+    fn step<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
+        self.progress.during(name, || self.timing.step(name, work))
+    }
+
     /// Of several programs, the first that fails gives the status.
     fn end_with(&self, status: u8) {
         self.status.update(|first| if first == 0 { status } else { first });
@@ -110,8 +125,12 @@ impl<'a> Job<'a> {
         reports: &mut Vec<Diagnostic>,
     ) -> Result<Vec<String>> {
         let is_last = part.end == cx.source(source).text.len();
-        let mut ir = self.timing.step("parse", || parse_part(cx, source, part))?;
-        self.timing.step("verify", || verify(&ir, ir.root()))?;
+        let mut ir = self.step("parse", || parse_part(cx, source, part))?;
+        self.step("verify", || verify(&ir, ir.root()))?;
+        self.progress.expect(&ir);
+        if self.options.compiling.goal == Goal::Page {
+            self.page.add_input(&ir, cx.source(source));
+        }
         let pieces = self.transform(&mut ir, reports);
         reports.extend(self.checker.finish());
         if is_last {
@@ -121,20 +140,27 @@ impl<'a> Job<'a> {
     }
 
     fn transform(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
-        let Compiling { goal, backend, .. } = &self.options.compiling;
+        let Compiling { goal, backend, stages } = &self.options.compiling;
         if *goal == Goal::Run {
             execute::require_main(ir)?;
         }
         if let (Goal::Assembly | Goal::Run, Some(backend)) = (goal, backend) {
             let emit = || backend.emit(&self.manager, ir, reports);
-            return Ok(vec![self.timing.step("passes and assembly", emit)?.to_string()]);
+            return Ok(vec![self.step("passes and assembly", emit)?.to_string()]);
         }
-        self.manager.run(ir, reports)?;
+        self.progress.during("passes", || self.manager.run(ir, reports))?;
+        if let (Goal::Page, Some(backend)) = (goal, backend) {
+            if stages.is_some_and(|(_, stop)| stop.is_none()) {
+                self.page.add("assembly", backend.listing(ir)?);
+            }
+            let name = self.options.input.as_deref().unwrap_or("<stdin>".as_ref());
+            return Ok(vec![self.page.finish(ir.cx(), &name.to_string_lossy())]);
+        }
         if *goal == Goal::Interpret {
             self.end_with(self.timing.step("interpret", || interpret::run(ir))?);
             return Ok(Vec::new());
         }
-        let text = self.timing.step("print", || print(ir, ir.root(), &self.options.print));
+        let text = self.step("print", || print(ir, ir.root(), &self.options.print));
         Ok(vec![text, "\n".into()])
     }
 }

@@ -1,17 +1,33 @@
-//! What `--list-passes` and `--show-dialects` print.
+//! What the tool prints about itself: `--list-passes`, `--show-dialects`, `--reference` and `--completions`.
 
 use std::fmt::Write;
 
-use ropt_ir::Context;
+use ropt_ir::diagnostic::suggestion;
+use ropt_ir::{Context, Result};
 
 use super::options::Options;
-use crate::Tool;
+use super::{failure, flags};
+use crate::{Tool, reference};
 
-pub(super) fn asked_for(tool: &Tool, options: &Options, cx: &Context) -> Option<String> {
-    options
-        .show_dialects
-        .then(|| dialects(cx))
-        .or_else(|| options.list_passes.then(|| passes(tool)))
+pub(super) fn asked_for(tool: &Tool, options: &Options, cx: &Context) -> Result<Option<String>> {
+    Ok(Some(match options {
+        Options { show_dialects: true, .. } => dialects(cx),
+        Options { list_passes: true, .. } => passes(tool),
+        Options { reference: Some(name), .. } => reference_of(tool, cx, name)?,
+        Options { completions: Some(shell), .. } => flags::completions(tool, *shell),
+        _ => return Ok(None),
+    }))
+}
+
+fn reference_of(tool: &Tool, cx: &Context, name: &str) -> Result<String> {
+    match cx.dialect(name) {
+        Some(dialect) => Ok(reference::dialect(cx, dialect)),
+        None if name == "passes" => Ok(reference::passes(tool.passes())),
+        None => {
+            let hint = suggestion(name, cx.dialects().map(|it| it.name).chain(["passes"]));
+            Err(failure(format!("there is no dialect `{name}`{hint}")))
+        }
+    }
 }
 
 fn dialects(cx: &Context) -> String {

@@ -10,6 +10,7 @@ mod interpret;
 mod job;
 mod listings;
 mod options;
+mod progress;
 mod timing;
 
 use std::mem::ManuallyDrop;
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 
 use ropt_ir::{Context, Diagnostic, Loc, Result};
 
+pub(crate) use self::files::tell;
 use self::job::Job;
 use self::options::Options;
 pub use self::timing::Timing;
@@ -39,8 +41,8 @@ pub(crate) fn main(tool: &Tool) -> ExitCode {
 }
 
 fn run(tool: &Tool, options: &Options, cx: &mut Context) -> Result<ExitCode> {
-    if let Some(listing) = listings::asked_for(tool, options, cx) {
-        files::write(None, &[listing])?;
+    if let Some(listing) = listings::asked_for(tool, options, cx)? {
+        files::write(options.output.as_deref(), &[listing])?;
         return Ok(ExitCode::SUCCESS);
     }
     cx.allow_unregistered = options.allow_unregistered;

@@ -158,6 +158,11 @@ impl Backend {
         manager.passes.extend(Stage::ALL.into_iter().filter(is_due).map(|stage| self.pass(stage)));
     }
 
+    /// The assembly of a module that has been through the last stage, each line with its op's location.
+    pub fn listing(&self, ir: &Ir) -> Result<Vec<(Loc, String)>> {
+        super::emit::listing(ir, self.machine.target)
+    }
+
     /// Runs a manager whose passes end with the last stage, and prints each function as soon as it is done.
     pub fn emit(
         &self,

@@ -7,6 +7,12 @@
 // RUN: mkdir %t.d && echo kept > %t.d/out && echo nonsense | not ropt -o %t.d/out
 // RUN: test "$(cat %t.d/*) $(ls -A %t.d)" = "kept out"
 
+// So does a write that fails half way, as on a full disk. A kill in the middle of one leaves the file whole.
+// RUN: seq -f 'func.func private @f%g()' 200 > %t.big
+// RUN: ulimit -f 1 && trap '' XFSZ && not ropt %t.big -o %t.d/out 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// RUN: test "$(cat %t.d/*) $(ls -A %t.d)" = "kept out"
+// RUN: ulimit -c 0 -f 1; ropt %t.big -o %t.d/out; test "$(kill -l $?) $(cat %t.d/out)" = "XFSZ kept"
+
 // A link stays a link, and a file keeps its permissions.
 // RUN: chmod 640 %t.d/out && ln -s out %t.d/link && ropt %s -o %t.d/link
 // RUN: test -L %t.d/link && cmp %t.d/out %t && test "$(stat -c %a %t.d/out)" = 640

@@ -2,6 +2,8 @@
 
 mod checking;
 mod conversion;
+mod declarations;
+mod enclose;
 mod limits;
 mod pass_manager;
 mod pipeline;

@@ -2,7 +2,6 @@
 //! wrap around. Try `cargo run -p pixel-opt -- --run docs/examples/pixel/tests/channels.mlir`.
 
 use ropt::dialects::arith::{AddI, AndI, MaxUI, MinUI, ShRUI, SubI, XOrI};
-use ropt::passes::conversion::Lowering;
 use ropt::prelude::*;
 
 ops! {
@@ -52,5 +51,5 @@ static DIALECT: DialectDef =
 static LOWERING: Lowering = Lowering { patterns: &[TO_ARITH], ..Lowering::NONE };
 
 fn main() -> std::process::ExitCode {
-    ropt::Tool::new().dialect(&DIALECT).lowering(&LOWERING).main()
+    Tool::new().dialect(&DIALECT).lowering(&LOWERING).main()
 }

@@ -123,7 +123,8 @@ impl Table {
     fn op(&self, row: &Row) -> Result<TokenStream> {
         let (ir, name) = (&self.ir, &row.name);
         let doc = format!("`{}`: {}", self.full_name(row, Form::Plain), self.doc(row, Form::Plain));
-        let mut items = view_type(ir, name, &doc, self.definition(row, Form::Plain)?);
+        let inputs = row.fields.iter().filter(|field| field.is_input()).count();
+        let mut items = view_type(ir, name, &doc, inputs, self.definition(row, Form::Plain)?);
         if self.has_variant(row) {
             let (name, definition) = (row.variant_static(), self.definition(row, Form::Variant)?);
             items.extend(quote!(static #name: #ir::def::OpDef = #definition;));

@@ -22,11 +22,12 @@ pub(crate) fn doc_text(docs: &[Attribute]) -> String {
     lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }
 
-/// A view type whose `DEF` is a static with the value `definition`.
+/// A view type whose `DEF` is a static with the value `definition`. Its `describe` has that many `arguments`.
 pub(crate) fn view_type(
     ir: &TokenStream,
     name: &Ident,
     doc: &str,
+    arguments: usize,
     definition: TokenStream,
 ) -> TokenStream {
     quote! {
@@ -39,6 +40,11 @@ pub(crate) fn view_type(
             fn from(view: #name) -> Self {
                 view.0
             }
+        }
+
+        impl #ir::rewrite::terms::HasArguments<#arguments> for #name {
+            type Gate = #ir::rewrite::terms::Gate;
+            const GATE: Self::Gate = #ir::rewrite::terms::Gate;
         }
 
         impl #ir::def::OpView for #name {
@@ -107,7 +113,7 @@ pub(super) fn expand(
             ..#ir::def::OpDef::named(#full_name)
         }
     };
-    Ok(view_type(ir, &op.name, &format!("`{full_name}`: {doc}"), definition))
+    Ok(view_type(ir, &op.name, &format!("`{full_name}`: {doc}"), op.arguments.len(), definition))
 }
 
 pub(super) fn optional(value: Option<TokenStream>) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{Error, Result};
 
 use super::syntax::{Argument, Path, Term};
-use super::{Scope, local, local_at};
+use super::{Scope, local};
 
 enum Step {
     /// A statement, which goes on to the next order of operands if it fails.
@@ -114,7 +114,8 @@ impl<'a> Matcher<'a> {
                 self.steps.push(Step::Check(quote!(let #name = #subject;)));
             }
             Term::Integer(value, span) => {
-                let (library, matched) = (self.scope.library_at(*span), local_at("matched", *span));
+                let (library, matched) =
+                    (self.scope.library_at(*span), Ident::new("matched_term", *span));
                 let is = quote_spanned!(*span=> { let #matched = #subject; #library::rewrite::terms::IsInteger::is_integer(#matched, #ir, #value) });
                 // It says more than a test that takes any integer.
                 self.specificity += 1;

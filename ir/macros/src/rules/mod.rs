@@ -29,7 +29,7 @@ impl Scope<'_> {
     fn function(&self, op: &syntax::Path, count: usize, name: &str) -> TokenStream {
         let span = op.last().span();
         let (library, name) = (self.library_at(span), Ident::new(name, span));
-        quote_spanned!(span=> #library::rewrite::terms::HasArguments::<#op, #count, _>::pass(#op::describe, #op::#name))
+        quote_spanned!(span=> <#op as #library::rewrite::terms::HasArguments<#count>>::GATE.pass(#op::#name))
     }
 
     /// The path of the library, for code whose errors are shown at `span`.
@@ -45,11 +45,6 @@ impl Scope<'_> {
 /// A local variable that the user's code cannot see.
 fn local(name: impl AsRef<str>) -> Ident {
     Ident::new(name.as_ref(), Span::mixed_site())
-}
-
-/// The same, for one whose errors are shown at `span`.
-fn local_at(name: &str, span: Span) -> Ident {
-    Ident::new(name, Span::mixed_site().located_at(span))
 }
 
 pub(crate) fn expand(library: &TokenStream, input: TokenStream) -> Result<TokenStream> {

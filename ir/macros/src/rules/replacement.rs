@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Error, Result};
 
 use super::syntax::{Argument, Path, Term};
-use super::{Scope, local, local_at};
+use super::{Scope, local};
 
 pub(super) fn expand(
     scope: &Scope,
@@ -48,7 +48,8 @@ impl Builder<'_> {
     /// A term, converted to what its place needs. An integer becomes a constant of type `ty`.
     fn argument(&self, term: &Term, ty: &TokenStream) -> Result<TokenStream> {
         let (Scope { ir, root, .. }, span) = (self.scope, term.span());
-        let (value, given, wanted) = (self.term(term)?, local_at("given", span), local("wanted"));
+        let (value, given, wanted) =
+            (self.term(term)?, Ident::new("given_term", span), local("wanted"));
         let library = self.scope.library_at(span);
         let convert = quote_spanned!(span=> #library::rewrite::terms::FromTerm::from_term(#given, #ir, #root, #wanted)?);
         Ok(quote!({ let (#given, #wanted) = (#value, #ty); #convert }))

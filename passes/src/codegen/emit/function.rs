@@ -8,11 +8,12 @@ use ropt_dialects::machine::{
 use ropt_ir::SideTable;
 use ropt_ir::prelude::*;
 
-use super::{Syntax, start_symbol, write_symbol};
+use super::{Marks, Syntax, start_symbol, write_symbol};
 use crate::codegen::Target;
 
 struct Writer<'a> {
     out: &'a mut String,
+    marks: &'a mut Marks,
     ir: &'a Ir<'a>,
     syntax: &'static Syntax,
     /// What the function's labels start with.
@@ -29,6 +30,7 @@ fn fallback(ir: &Ir, op: Op) -> Option<Block> {
 
 pub(super) fn write(
     out: &mut String,
+    marks: &mut Marks,
     ir: &Ir,
     target: &dyn Target,
     function: machine::Func,
@@ -37,8 +39,14 @@ pub(super) fn write(
     out.push_str("\t.text\n");
     let name = start_symbol(out, ir, function.op(), "function", syntax.function_alignment);
     out.push_str("\t.cfi_startproc\n");
-    let mut writer =
-        Writer { out, ir, syntax, label_stem: format!(".L{name}."), labels: SideTable::default() };
+    let mut writer = Writer {
+        out,
+        marks,
+        ir,
+        syntax,
+        label_stem: format!(".L{name}."),
+        labels: SideTable::default(),
+    };
     let (mut previous_end, mut count) = (None, 0);
     for block in ir.blocks(body) {
         let falls_in = previous_end.and_then(|end| fallback(ir, end)) == Some(block);
@@ -50,6 +58,7 @@ pub(super) fn write(
     }
     let jump = target.jump().interface::<Instruction>().map_or(&[][..], |jump| jump.text);
     ir.blocks(body).try_for_each(|block| writer.block(block, jump))?;
+    marks.add(out, ir, function.op());
     _ = writeln!(out, "\t.cfi_endproc\n\t.size {name}, .-{name}");
     Ok(())
 }
@@ -63,11 +72,13 @@ impl Writer<'_> {
     fn block(&mut self, block: Block, mut jump: &[Piece]) -> Result {
         let ir = self.ir;
         if self.labels.contains(block) {
+            ir.first_op(block).inspect(|&first| self.marks.add(self.out, ir, first));
             self.label(block);
             self.out.push_str(":\n");
         }
         let (next, mut in_epilogue) = (ir.next_block(block), false);
         for op in ir.ops(block) {
+            self.marks.add(self.out, ir, op);
             match MachineOp::of(ir, op).filter(|it| it.is_allocated(ir)) {
                 Some(it) if it.labels == 1 => jump = it.text,
                 Some(it) if it.text.is_empty() => {}

@@ -47,12 +47,38 @@ impl fmt::Display for Assembly {
     }
 }
 
+/// Where the text of each op starts, and the op's location; `None` unless a listing is wanted.
+struct Marks(Option<Vec<(usize, Loc)>>);
+
+impl Marks {
+    #[inline]
+    fn add(&mut self, out: &str, ir: &Ir, op: Op) {
+        if let Some(marks) = &mut self.0 {
+            marks.push((out.len(), ir.loc(op)));
+        }
+    }
+}
+
 /// The text of the functions and globals in a module.
 pub(super) fn module(ir: &Ir, target: &dyn Target) -> Result<String> {
+    marked_module(ir, target, &mut Marks(None))
+}
+
+/// The same line by line, each with the location of its op.
+pub(super) fn listing(ir: &Ir, target: &dyn Target) -> Result<Vec<(Loc, String)>> {
+    let mut marks = Marks(Some(Vec::new()));
+    let (text, marks) = (marked_module(ir, target, &mut marks)?, marks.0.unwrap_or_default());
+    let ends = marks.iter().skip(1).map(|mark| mark.0).chain([text.len()]);
+    let pieces = marks.iter().zip(ends).map(|(&(start, loc), end)| (loc, &text[start..end]));
+    Ok(pieces.flat_map(|(loc, piece)| piece.lines().map(move |line| (loc, line.into()))).collect())
+}
+
+fn marked_module(ir: &Ir, target: &dyn Target, marks: &mut Marks) -> Result<String> {
     let mut out = String::with_capacity(24 * ir.op_count());
     for op in ir.ops(ir.body()) {
+        marks.add(&out, ir, op);
         match (ir.cast::<machine::Func>(op), ir.cast::<mem::Global>(op)) {
-            (Some(function), _) => function::write(&mut out, ir, target, function)?,
+            (Some(function), _) => function::write(&mut out, marks, ir, target, function)?,
             (_, Some(global)) => data::write(&mut out, ir, global)?,
             _ => {
                 return Err(ir.error(

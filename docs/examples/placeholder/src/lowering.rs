@@ -1,0 +1,2 @@
+use ropt::prelude::*;
+pub static LOWERING: Lowering = Lowering::NONE;
