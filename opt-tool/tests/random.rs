@@ -1,28 +1,64 @@
 //! Compares random programs between the interpreter and compiled code. `ROPT_RANDOM=10000` runs more.
 
+use std::env;
 use std::process::ExitCode;
 
 use libtest_mimic::Arguments;
 use ropt::passes::codegen::Target;
 use ropt_test::Row;
-use ropt_test::random::{Comparison, Generator};
+use ropt_test::random::{Comparison, Feature, Generator, seeds_from_env};
 
-fn rows(target: &dyn Target) -> [Row; 2] {
-    let (name, tools) = (target.names()[0], target.toolchain());
-    ["-O0", "-O2"].map(|level| {
-        let flags = format!("--target={name} {level} --verify-each");
-        Row::cross(&format!("{name}{level}"), &flags, &tools.compiler, &tools.emulator.join(" "))
-    })
+/// How many programs each CPU gets in the quick run. No two get the same.
+const QUICK: u64 = 8;
+
+/// The rows of a CPU that have all the words of `ROPT_RANDOM_ROWS` in their names.
+fn rows(target: &dyn Target, cpu: &str) -> Vec<Row> {
+    let (arch, tools, words) =
+        (target.names()[0], target.toolchain(), env::var("ROPT_RANDOM_ROWS").unwrap_or_default());
+    let row = |level| {
+        let (name, flags) = (
+            format!("{arch}-{cpu}{level}"),
+            format!("--target={arch} --cpu={cpu} {level} --verify-each"),
+        );
+        let is_wanted = words.split([' ', ',']).all(|word| name.contains(word));
+        is_wanted.then(|| Row::cross(&name, &flags, &tools.compiler, &tools.emulator.join(" ")))
+    };
+    ["-O0", "-O2"].into_iter().filter_map(row).collect()
+}
+
+/// The CPUs whose code the host or an emulator can run.
+fn runnable_cpus(target: &dyn Target) -> &'static [&'static str] {
+    if target.names()[0] == env::consts::ARCH {
+        &target.cpus()[..=target.native_cpu()]
+    } else {
+        target.cpus()
+    }
 }
 
 fn main() -> Result<ExitCode, String> {
-    let comparison = Comparison {
-        tool: env!("CARGO_BIN_EXE_ropt").into(),
-        generator: Generator::default(),
-        rows: ropt::passes::TARGETS.iter().flat_map(|&target| rows(target)).collect(),
+    let cpus = ropt::passes::TARGETS
+        .iter()
+        .flat_map(|&target| runnable_cpus(target).iter().map(move |cpu| rows(target, cpu)));
+    let generator = Generator {
+        features: vec![Feature::Flags, Feature::Spaces, Feature::Nests],
+        ..Generator::default()
+    }
+    .from_env()?;
+    let comparison = |rows| Comparison {
+        tool: env::var_os("ROPT_RANDOM_TOOL").unwrap_or(env!("CARGO_BIN_EXE_ropt").into()).into(),
+        generator: generator.clone(),
+        rows,
         failures: env!("CARGO_TARGET_TMPDIR").into(),
     };
-    let mut trials = comparison.trials(Comparison::seeds(50)?);
-    trials.extend(comparison.edge_trials());
+    if cpus.clone().all(|rows| rows.is_empty()) {
+        return Err("no row has all the words of ROPT_RANDOM_ROWS".into());
+    }
+    let trials = match seeds_from_env()? {
+        Some(seeds) => comparison(cpus.flatten().collect()).trials(seeds),
+        None => (0..)
+            .zip(cpus)
+            .flat_map(|(at, rows)| comparison(rows).trials(at * QUICK..(at + 1) * QUICK))
+            .collect(),
+    };
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

@@ -1,8 +1,8 @@
 //! Prints the random programs that `ROPT_RANDOM` names, as one module.
 
-use ropt_test::random::{Comparison, Generator};
+use ropt_test::random::{Generator, seeds_from_env};
 
 fn main() -> Result<(), String> {
-    print!("{}", Generator::default().module(Comparison::seeds(1)?));
+    print!("{}", Generator::default().from_env()?.module(seeds_from_env()?.unwrap_or(0..1)));
     Ok(())
 }

@@ -5,7 +5,8 @@ use ropt_ir::prelude::*;
 use ropt_ir::{AffineExpr, AffineMap, AffineOperator};
 
 use super::*;
-use crate::memref::meaning::fill_in;
+use crate::memref::meaning::{fill_in, transfer};
+use crate::memref::{DmaEnd, DmaParts};
 use crate::scf::meaning::{carry, nest};
 
 fn bad_divisor() -> Fault {
@@ -119,6 +120,24 @@ fn locate(
         Ok((machine[memref].as_memref()?.address(&indices.evaluate(machine)?)?, encoding))
     })
 }
+
+pub(super) const DMA_START: Meaning = Meaning(|code, ir, op| {
+    let (accesses, counts) = Access::of_dma(ir, op).expect("the op is verified");
+    let [source, target, tag] =
+        [0, 1, 2].map(|at| DmaEnd { memref: accesses[at].memref, indices: Values::new() });
+    let stride = counts.get(1).copied().zip(counts.get(2).copied());
+    let ends = [&accesses[0], &accesses[1]]
+        .map(|it| (code.reg(it.memref), Applied::new(code, it.map, it.inputs)));
+    transfer(
+        code,
+        ir,
+        &DmaParts { source, target, count: counts[0], tag, stride },
+        move |machine, side| {
+            let memref = machine[ends[side].0].as_memref()?;
+            Ok((memref.address(&ends[side].1.evaluate(machine)?)?, memref.element))
+        },
+    )
+});
 
 pub(super) const LOAD: Meaning = Meaning(|code, ir, op| {
     let (locate, result, loc) =

@@ -136,9 +136,9 @@ ops! {
     }
     /// Starts a copy. The operands are the source, the target and a tag, each with the inputs of its
     /// map; the number of elements; and perhaps a stride and the number of elements per stride.
-    op DmaStart = "dma_start": Dma;
+    op DmaStart = "dma_start": Dma { implements: [meaning::DMA_START] }
     /// Waits for the copy that has a tag.
-    op DmaWait = "dma_wait": Dma;
+    op DmaWait = "dma_wait": Dma { implements: [crate::mem::meaning::NOTHING] }
 
     /// The digits of a number in a mixed radix, rounding down. The basis of the first may be left out.
     op DelinearizeIndex = "delinearize_index" (

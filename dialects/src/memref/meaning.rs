@@ -223,8 +223,18 @@ pub(super) const COPY_ELEMENTS: Meaning = Meaning(|code, ir, op| {
 
 pub(super) const DMA_START: Meaning = Meaning(|code, ir, op| {
     let parts = DmaStart::assume(op).parts(ir);
-    let strided_side = parts.strided_side(ir);
     let ends = [&parts.source, &parts.target].map(|it| Element::new(code, it.memref, &it.indices));
+    transfer(code, ir, &parts, move |machine, side| ends[side].locate(machine))
+});
+
+/// A DMA. `locate` finds the first element of the source, side 0, and of the target.
+pub(crate) fn transfer(
+    code: &mut Code,
+    ir: &Ir,
+    parts: &DmaParts,
+    locate: impl Fn(&Machine, usize) -> Run<(u64, Encoding)> + 'static,
+) -> Run {
+    let strided_side = parts.strided_side(ir);
     let (distance, length) = parts.stride.unwrap_or((parts.count, parts.count));
     let numbers = [parts.count, distance, length].map(|number| code.reg(number));
     code.step(move |machine| {
@@ -235,7 +245,7 @@ pub(super) const DMA_START: Meaning = Meaning(|code, ir, op| {
         }
         for at in 0..count {
             let address = |side: usize| {
-                let (start, element) = ends[side].locate(machine)?;
+                let (start, element) = locate(machine, side)?;
                 let spread = (at / length).wrapping_mul(distance).wrapping_add(at % length);
                 let skipped = if side == strided_side { spread } else { at };
                 let bytes = skipped.wrapping_mul(element.size() as i64);
@@ -247,7 +257,7 @@ pub(super) const DMA_START: Meaning = Meaning(|code, ir, op| {
         Ok(())
     });
     Ok(())
-});
+}
 
 pub(super) const DIM: Meaning = Meaning(|code, _, op| {
     code.compute_or_poison(op, |_, operands| {

@@ -1,6 +1,6 @@
-//! Scalar ops. Each guards its operands, so that it has one defined result whatever they are.
+//! Ops on scalars, and lane by lane. Each guards its operands, so that it has one defined result whatever they are.
 
-use super::types::{BOOL, Scalar, Value, WORD};
+use super::types::{BOOL, Scalar, Ty, Value, WORD};
 use super::writer::Writer;
 
 const INT_TESTS: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
@@ -11,26 +11,29 @@ const FLOAT_TESTS: [&str; 16] = [
 
 impl Writer {
     pub fn compare(&mut self, test: &str, lhs: Value, rhs: Value) -> Value {
-        let kind = if lhs.scalar().is_float() { 'f' } else { 'i' };
-        self.op(BOOL, format_args!("arith.cmp{kind} {test}, {lhs}, {rhs} : {}", lhs.ty))
+        let kind = if lhs.ty.is_float() { 'f' } else { 'i' };
+        self.op(lhs.ty.of(BOOL), format_args!("arith.cmp{kind} {test}, {lhs}, {rhs} : {}", lhs.ty))
     }
 
     pub fn compare_with(&mut self, test: &str, lhs: Value, number: i64) -> Value {
-        let rhs = self.constant(lhs.scalar(), number);
+        let rhs = self.constant(lhs.ty, number);
         self.compare(test, lhs, rhs)
     }
 
     pub fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
-        self.op(yes.ty, format_args!("arith.select {condition}, {yes}, {no} : {}", yes.ty))
+        let mask =
+            if condition.ty == BOOL.into() { String::new() } else { format!("{}, ", condition.ty) };
+        self.op(yes.ty, format_args!("arith.select {condition}, {yes}, {no} : {mask}{}", yes.ty))
     }
 
-    fn convert(&mut self, name: &str, value: Value, to: Scalar) -> Value {
+    pub fn convert(&mut self, name: &str, value: Value, to: Scalar) -> Value {
+        let to = value.ty.of(to);
         self.op(to, format_args!("arith.{name} {value} : {} to {to}", value.ty))
     }
 
     /// Takes an integer to another integer type.
-    fn resize(&mut self, value: Value, to: Scalar) -> Value {
-        let name = match (value.scalar(), to) {
+    pub fn resize(&mut self, value: Value, to: Scalar) -> Value {
+        let name = match (value.ty.scalar(), to) {
             (from, _) if from == to => return value,
             (Scalar::Int(from), Scalar::Int(to)) if from > to => "trunci",
             (Scalar::Int(_), Scalar::Int(_)) => self.choose(&["extsi", "extui"]),
@@ -40,44 +43,74 @@ impl Writer {
     }
 
     /// The sign and the payload of a NaN are not defined, so it must not reach memory's bits or the output.
-    fn without_nan(&mut self, value: Value) -> Value {
-        let (is_nan, marker) =
-            (self.compare("uno", value, value), self.constant(value.scalar(), 77));
+    pub fn without_nan(&mut self, value: Value) -> Value {
+        if !value.ty.is_float() {
+            return value;
+        }
+        let (is_nan, marker) = (self.compare("uno", value, value), self.constant(value.ty, 77));
         self.select(is_nan, marker, value)
+    }
+
+    /// Of two zeros, `minnumf` and `maxnumf` may give either.
+    pub fn without_negative_zero(&mut self, value: Value) -> Value {
+        self.by_constant("addf", value, 0)
     }
 
     fn float_bits(&mut self, value: Value) -> Value {
         let number = self.without_nan(value);
-        self.convert("bitcast", number, Scalar::Int(value.scalar().width()))
+        self.convert("bitcast", number, Scalar::Int(value.ty.width()))
     }
 
-    /// A scalar as an `i64`.
+    /// A number or a vector as an `i64`.
     pub fn bits_of(&mut self, value: Value) -> Value {
-        let integer = if value.scalar().is_float() { self.float_bits(value) } else { value };
-        self.resize(integer, WORD)
+        let mut integer = if value.ty.is_float() { self.float_bits(value) } else { value };
+        if let Ty::Vector(..) = value.ty {
+            integer = self.digest(integer);
+        }
+        let mut sum = self.resize(integer, WORD);
+        for start in (64..integer.ty.width()).step_by(64) {
+            let high = self.by_constant("shrui", integer, start.into());
+            let (word, scaled) = (self.resize(high, WORD), self.by_constant("muli", sum, 5));
+            sum = self.binary("addi", scaled, word);
+        }
+        sum
     }
 
     /// Any integer's low bits, as a value of this type.
-    pub fn masked(&mut self, ty: Scalar, mask: i64) -> Value {
-        let from = self.integer_type();
-        let value = self.pick(from);
-        let value = self.resize(value, ty);
+    pub fn masked(&mut self, ty: impl Into<Ty>, mask: i64) -> Value {
+        let (ty, from) = (ty.into(), self.integer_type());
+        let value =
+            self.pick(if from.width() > 64 && ty.shape().count() > 1 { ty } else { ty.of(from) });
+        let value = self.resize(value, ty.scalar());
         self.by_constant("andi", value, mask)
     }
 
-    /// An `i1`, which is often a comparison that has no other use.
-    pub fn condition(&mut self) -> Value {
-        if self.one_in(4) {
-            return self.pick(BOOL);
-        }
-        let ty = self.scalar();
-        let test = self.choose(if ty.is_float() { &FLOAT_TESTS[..] } else { &INT_TESTS });
-        let (lhs, rhs) = (self.pick(ty), self.pick(ty));
+    pub fn any_comparison(&mut self, lhs: Value, rhs: Value) -> Value {
+        let test = self.choose(if lhs.ty.is_float() { &FLOAT_TESTS[..] } else { &INT_TESTS });
         self.compare(test, lhs, rhs)
     }
 
+    /// An `i1` for each lane of a type, which is often a comparison that has no other use.
+    pub fn condition_for(&mut self, like: Ty) -> Value {
+        if self.one_in(4) {
+            return self.pick(like.of(BOOL));
+        }
+        let ty = if like.scalar() != BOOL && self.one_in(3) {
+            like
+        } else {
+            like.of(self.lane_like(like))
+        };
+        let (lhs, rhs) = (self.pick(ty), self.pick(ty));
+        self.any_comparison(lhs, rhs)
+    }
+
+    pub fn condition(&mut self) -> Value {
+        self.condition_for(BOOL.into())
+    }
+
     pub fn comparison(&mut self) {
-        let (condition, ty) = (self.condition(), self.scalar());
+        let ty = self.number_type();
+        let condition = if self.one_in(6) { self.condition() } else { self.condition_for(ty) };
         let value = if self.one_in(3) {
             condition
         } else {
@@ -88,46 +121,68 @@ impl Writer {
     }
 
     pub fn print_any(&mut self) {
-        let ty = self.scalar();
-        let value = self.pick(ty);
-        let value = if ty.is_float() { self.without_nan(value) } else { value };
-        self.line(format_args!("vector.print {value} : {ty}"));
+        let ty = self.number_type();
+        if ty.width() <= 64 {
+            let value = self.pick(ty);
+            let value = self.without_nan(value);
+            self.line(format_args!("vector.print {value} : {ty}"));
+        }
+    }
+
+    /// Any op on two numbers. It needs nothing else but constants.
+    pub fn any_op_on(&mut self, lhs: Value, rhs: Value) -> Value {
+        if lhs.ty.is_float() {
+            self.float_op_on(lhs, |_| rhs)
+        } else {
+            self.integer_op_on(lhs, |_| rhs)
+        }
     }
 
     pub fn integer_op(&mut self) {
-        let ty = self.integer_type();
-        let (lhs, roll) = (self.pick(ty), self.rng.u8(..24));
-        let value = match roll {
-            0..=2 => self.shift(lhs),
-            3..=6 => self.division(lhs),
-            7..=8 if ty.width() > 4 => self.without_overflow(lhs),
-            9 => {
-                let name = self.choose(&["absi", "ctlz", "cttz", "ctpop"]);
-                self.op(ty, format_args!("math.{name} {lhs} : {ty}"))
-            }
-            10 => self.extended(lhs),
-            _ => {
-                let common = ["addi", "subi", "muli", "andi", "ori", "xori"];
-                let rare = ["minsi", "minui", "maxsi", "maxui"];
-                let (name, rhs) =
-                    (self.choose(if roll < 14 { &rare[..] } else { &common }), self.pick(ty));
-                self.binary(name, lhs, rhs)
-            }
-        };
+        let ty = self.integer_like();
+        let lhs = self.pick(ty);
+        let value = self.integer_op_on(lhs, |this| this.pick(ty));
         self.scope.push(value);
     }
 
-    fn shift(&mut self, value: Value) -> Value {
-        let (ty, name) = (value.scalar(), self.choose(&["shli", "shrsi", "shrui"]));
-        let count = match self.rng.u32(..ty.width()) {
-            count if self.one_in(2) => self.constant(ty, count.into()),
-            _ => self.masked(ty, i64::from(ty.width()) - 1),
+    fn integer_op_on(&mut self, lhs: Value, other: impl Fn(&mut Self) -> Value) -> Value {
+        match self.rng.u8(..22) {
+            0..=2 => self.shift(lhs, other),
+            3..=6 => self.division(lhs, other),
+            7 => {
+                let name = self.choose(&["absi", "ctlz", "cttz", "ctpop"]);
+                self.op(lhs.ty, format_args!("math.{name} {lhs} : {}", lhs.ty))
+            }
+            8 => self.extended(lhs, other),
+            roll => {
+                let common = ["addi", "subi", "muli", "andi", "ori", "xori"];
+                let rare = ["minsi", "minui", "maxsi", "maxui"];
+                let (name, rhs) =
+                    (self.choose(if roll < 12 { &rare[..] } else { &common }), other(self));
+                self.binary(name, lhs, rhs)
+            }
+        }
+    }
+
+    fn shift(&mut self, value: Value, other: impl Fn(&mut Self) -> Value) -> Value {
+        let (width, name) = (value.ty.width(), self.choose(&["shli", "shrsi", "shrui"]));
+        let count = if self.one_in(2) {
+            let count = self.rng.u32(..width);
+            self.constant(value.ty, count.into())
+        } else {
+            let (any, mask) = (other(self), i64::from(width.next_power_of_two()) - 1);
+            let low = self.by_constant("andi", any, mask);
+            if width.is_power_of_two() {
+                low
+            } else {
+                self.by_constant("minui", low, i64::from(width) - 1)
+            }
         };
         self.binary(name, value, count)
     }
 
-    fn division(&mut self, dividend: Value) -> Value {
-        let ty = dividend.scalar();
+    fn division(&mut self, dividend: Value, other: impl Fn(&mut Self) -> Value) -> Value {
+        let (ty, lane) = (dividend.ty, dividend.ty.scalar());
         let name = self.choose(&[
             "divsi",
             "divui",
@@ -137,59 +192,52 @@ impl Writer {
             "ceildivui",
             "floordivsi",
         ]);
-        let literal = ty.random_literal(&mut self.rng);
-        if ty != BOOL && !["0", "-1"].contains(&&*literal) && self.one_in(2) {
+        let literal = lane.random_literal(&mut self.rng);
+        if lane != BOOL && !["0", "-1"].contains(&&*literal) && self.one_in(2) {
             let divisor = self.literal(ty, &literal);
             return self.binary(name, dividend, divisor);
         }
-        let divisor = self.pick(ty);
+        let divisor = other(self);
         let (is_zero, one) = (self.compare_with("eq", divisor, 0), self.constant(ty, 1));
         let divisor = self.select(is_zero, one, divisor);
         if name.ends_with("ui") {
             return self.binary(name, dividend, divisor);
         }
+        let lowest = self.literal(ty, &lane.power_of_two(lane.width() - 1));
         let (is_lowest, negates) =
-            (self.compare_with("eq", dividend, ty.lowest()), self.compare_with("eq", divisor, -1));
+            (self.compare("eq", dividend, lowest), self.compare_with("eq", divisor, -1));
         let (overflows, zero) = (self.binary("andi", is_lowest, negates), self.constant(ty, 0));
         let dividend = self.select(overflows, zero, dividend);
         self.binary(name, dividend, divisor)
     }
 
-    /// An op with a flag, whose operands are narrowed until it holds.
-    fn without_overflow(&mut self, lhs: Value) -> Value {
-        let (ty, half) = (lhs.scalar(), i64::from(lhs.scalar().width() / 2 + 1));
-        let (name, bits) = self.choose(&[("addi", 1), ("subi", 1), ("muli", half), ("shli", 2)]);
-        let (shift, flag) = match name != "subi" && self.one_in(2) {
-            true => ("shrui", "nuw"),
-            false => ("shrsi", "nsw"),
-        };
-        let (lhs, rhs) = (self.by_constant(shift, lhs, bits), self.pick(ty));
-        let rhs = if name == "shli" {
-            self.constant(ty, bits)
+    fn extended(&mut self, lhs: Value, other: impl Fn(&mut Self) -> Value) -> Value {
+        let (ty, name) = (lhs.ty, self.choose(&["addui", "mulsi", "mului"]));
+        let (high, suffix) = if name == "addui" {
+            (ty.of(BOOL), format!(", {}", ty.of(BOOL)))
         } else {
-            self.by_constant(shift, rhs, bits)
+            (ty, String::new())
         };
-        self.op(ty, format_args!("arith.{name} {lhs}, {rhs} overflow<{flag}> : {ty}"))
-    }
-
-    fn extended(&mut self, lhs: Value) -> Value {
-        let (ty, name) = (lhs.scalar(), self.choose(&["addui", "mulsi", "mului"]));
-        let (high, suffix) = if name == "addui" { (BOOL, ", i1") } else { (ty, "") };
-        let (rhs, low, high) = (self.pick(ty), self.name(ty), self.name(high));
+        let (rhs, low, high) = (other(self), self.name(ty), self.name(high));
         self.line(format_args!(
             "{low}, {high} = arith.{name}_extended {lhs}, {rhs} : {ty}{suffix}"
         ));
-        self.scope.push(low);
-        high
+        let high = self.resize(high, ty.scalar());
+        if self.one_in(3) { high } else { self.binary("xori", low, high) }
     }
 
     pub fn float_op(&mut self) {
-        let ty = self.scalar();
-        if !ty.is_float() {
-            return;
+        let ty = self.number_type();
+        if ty.is_float() {
+            let lhs = self.pick(ty);
+            let value = self.float_op_on(lhs, |this| this.pick(ty));
+            self.scope.push(value);
         }
-        let (lhs, roll) = (self.pick(ty), self.rng.u8(..16));
-        let value = match roll {
+    }
+
+    fn float_op_on(&mut self, lhs: Value, other: impl Fn(&mut Self) -> Value) -> Value {
+        let (ty, roll) = (lhs.ty, self.rng.u8(..16));
+        match roll {
             0..=2 => {
                 let name = self.choose(&[
                     "arith.negf",
@@ -205,63 +253,82 @@ impl Writer {
                 self.op(ty, format_args!("{name} {lhs} : {ty}"))
             }
             3 => {
-                let (rhs, addend) = (self.pick(ty), self.pick(ty));
-                self.op(ty, format_args!("math.fma {lhs}, {rhs}, {addend} : {ty}"))
+                let dialect =
+                    if matches!(ty, Ty::Vector(..)) && self.one_in(2) { "vector" } else { "math" };
+                let (rhs, addend) = (other(self), other(self));
+                self.op(ty, format_args!("{dialect}.fma {lhs}, {rhs}, {addend} : {ty}"))
             }
             4 => {
-                let (name, rhs) = (self.choose(&["minnumf", "maxnumf"]), self.pick(ty));
-                // Of two zeros it may give either, and this makes both +0.
+                let (name, rhs) = (self.choose(&["minnumf", "maxnumf"]), other(self));
                 let either = self.binary(name, lhs, rhs);
-                self.by_constant("addf", either, 0)
+                self.without_negative_zero(either)
             }
             _ => {
                 let names = ["addf", "subf", "mulf", "divf", "minimumf", "maximumf", "remf"];
                 let (name, rhs) =
-                    (self.choose(&names[..if roll < 9 { 7 } else { 4 }]), self.pick(ty));
+                    (self.choose(&names[..if roll < 9 { 7 } else { 4 }]), other(self));
                 self.binary(name, lhs, rhs)
             }
-        };
-        self.scope.push(value);
+        }
     }
 
     pub fn cast(&mut self) {
-        let (from, to) = (self.scalar(), self.scalar());
-        if from == to {
-            return;
-        }
-        let value = self.pick(from);
-        let is_bitcast = from.width() == to.width() && self.one_in(2);
-        let result = match (from.is_float(), to.is_float()) {
+        let from = self.number_type();
+        let (value, to) = (self.pick(from), self.lane_like(from));
+        let is_bitcast =
+            from.width() == to.width() && from.is_float() != to.is_float() && self.one_in(2);
+        let result = match is_bitcast {
+            false => self.cast_to(value, to).filter(|&it| it != value),
+            true if from.is_float() => {
+                let bits = self.float_bits(value);
+                Some(self.resize(bits, to))
+            }
+            true => {
+                let integer = self.resize(value, Scalar::Int(to.width()));
+                let float = self.convert("bitcast", integer, to);
+                // The bits may be those of a signalling NaN.
+                Some(self.without_nan(float))
+            }
+        };
+        self.scope.extend(result);
+    }
+
+    /// Converts a number, unless it is between the two halves.
+    pub fn cast_to(&mut self, value: Value, to: Scalar) -> Option<Value> {
+        let from = value.ty.scalar();
+        Some(match (from.is_float(), to.is_float()) {
+            _ if from == to => value,
             (false, false) => self.resize(value, to),
+            (true, true) if from.width() == to.width() => return None,
             (true, true) => {
-                self.convert(if from == Scalar::F32 { "extf" } else { "truncf" }, value, to)
+                self.convert(if from.width() < to.width() { "extf" } else { "truncf" }, value, to)
             }
             (true, false) => {
-                let integer = if is_bitcast {
-                    self.float_bits(value)
-                } else {
-                    self.truncated(value, to.width())
-                };
+                let integer = self.truncated(value, to.width());
                 self.resize(integer, to)
             }
             (false, true) => {
-                let integer = self.resize(value, Scalar::Int(from.width()));
-                let name = if is_bitcast { "bitcast" } else { self.choose(&["sitofp", "uitofp"]) };
-                let float = self.convert(name, integer, to);
-                // The bits may be those of a signalling NaN.
-                if is_bitcast { self.without_nan(float) } else { float }
+                let (integer, name) = (
+                    self.resize(value, Scalar::Int(from.width())),
+                    self.choose(&["sitofp", "uitofp"]),
+                );
+                self.convert(name, integer, to)
             }
-        };
-        self.scope.push(result);
+        })
     }
 
     /// A float's whole part, or 0 if that does not fit.
     fn truncated(&mut self, value: Value, width: u32) -> Value {
-        let (ty, limit) = (value.scalar(), f64::from(width).exp2());
+        let (ty, lane, half) = (value.ty, value.ty.scalar(), f64::from(width - 1).exp2());
         let (name, low, high) =
-            self.choose(&[("fptosi", -limit / 2.0, limit / 2.0), ("fptoui", 0.0, limit)]);
-        let [low, high] = [low, high].map(|it| self.literal(ty, &ty.float_literal(it)));
-        let (above, below) = (self.compare("oge", value, low), self.compare("olt", value, high));
+            self.choose(&[("fptosi", -half, half), ("fptoui", 0.0, 2.0 * half)]);
+        let test = if lane.float_literal(low) == lane.float_literal(f64::NEG_INFINITY) {
+            "ogt"
+        } else {
+            "oge"
+        };
+        let [low, high] = [low, high].map(|it| self.literal(ty, &lane.float_literal(it)));
+        let (above, below) = (self.compare(test, value, low), self.compare("olt", value, high));
         let (fits, zero) = (self.binary("andi", above, below), self.constant(ty, 0));
         let value = self.select(fits, value, zero);
         self.convert(name, value, Scalar::Int(width))

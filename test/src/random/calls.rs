@@ -1,5 +1,6 @@
 //! Functions and calls, with more arguments and results than fit in registers.
 
+use super::Feature;
 use super::types::{Ty, assigned, commas, parameters, typed};
 use super::writer::Writer;
 
@@ -17,6 +18,14 @@ pub(super) struct Function {
 }
 
 impl Writer {
+    /// Programs whose statements take much code have fewer of them.
+    fn thrift(&self) -> usize {
+        1 + [Feature::Vectors, Feature::Wide, Feature::Nests]
+            .into_iter()
+            .filter(|&it| self.has(it))
+            .count()
+    }
+
     /// Writes a function. It returns no view, since that could be of its own stack.
     pub fn function(&mut self, number: usize) {
         let name = format!("@{}_f{number}", self.prefix);
@@ -29,7 +38,7 @@ impl Writer {
             parameters(&args),
             commas(&results)
         ));
-        (self.fuel, self.most_trips) = (self.choose(&[3, 15, 40]), 1);
+        (self.fuel, self.most_trips) = (self.choose(&[3, 15, 40]) / self.thrift(), 1);
         if self.one_in(4) {
             self.graph(&args, "func.return", &results);
         } else {
@@ -47,9 +56,12 @@ impl Writer {
 
     /// Writes the function that runs the program, and gives its name.
     pub fn entry(&mut self) -> String {
+        let count = if self.has(Feature::Nests) { self.rng.usize(1..=3) } else { 0 };
+        let nests = Vec::from_iter((0..count).map(|number| self.nest_program(number)));
         let name = format!("@{}", self.prefix);
         self.line(format_args!("func.func {name}() attributes {{no_inline}} {{"));
-        (self.fuel, self.depth) = (self.choose(&[10, 40]), 1);
+        (self.fuel, self.depth) = (self.choose(&[10, 40]) / self.thrift(), 1);
+        nests.iter().for_each(|nest| self.line(format_args!("func.call {nest}() : () -> ()")));
         self.statements(20);
         for function in self.functions.clone() {
             self.call_to(&function);

@@ -66,7 +66,9 @@ impl Writer {
     }
 
     pub fn for_loop(&mut self) {
-        let ty = Some(self.integer_type()).filter(|ty| ty.width() >= 8).unwrap_or(self.index);
+        let ty = Some(self.integer_type())
+            .filter(|ty| (8..=64).contains(&ty.width()))
+            .unwrap_or(self.index);
         if self.affords(MOST_TRIPS) {
             let ([lower, upper, step], variable) = (self.bounds(ty), self.name(ty));
             let kind = self.choose(&["", "", "unsigned "]);

@@ -1,43 +1,51 @@
 //! Globals, stack and heap buffers, and views of them. Every buffer is a square of [`SIDE`] rows.
 
-use super::types::{Scalar, Ty, Value, WORD, commas};
+use super::Feature;
+use super::literals::nested_list;
+use super::types::{Scalar, Ty, Value, WORD, in_space};
 use super::writer::Writer;
 
-const SIDE: i64 = 6;
+pub(super) const SIDE: i64 = 8;
 
-fn buffer_type(element: Scalar) -> String {
-    format!("memref<{SIDE}x{SIDE}x{element}>")
+fn buffer_in(element: Scalar, space: u8) -> String {
+    format!("memref<{SIDE}x{SIDE}x{element}{}>", in_space(space))
 }
 
 impl Writer {
+    pub fn buffer_type(&self, element: Scalar) -> String {
+        buffer_in(element, self.palette.spaces[0])
+    }
+
     /// Writes the checksum, and for each type a buffer of values that the compiler cannot know.
     pub fn globals(&mut self) {
         self.line(format!("memref.global @{}_trace : memref<i64> = dense<0>", self.prefix));
-        for ty in self.scalars.clone() {
-            let mut row =
-                |_| format!("[{}]", commas((0..SIDE).map(|_| ty.random_literal(&mut self.rng))));
-            let rows = commas((0..SIDE).map(&mut row));
+        self.line(format!("memref.global @{}_zero : memref<index> = dense<0>", self.prefix));
+        for ty in self.palette.scalars.clone() {
+            let rows = nested_list(&[SIDE as usize; 2], &mut || ty.random_literal(&mut self.rng));
             self.line(format!(
-                "memref.global @{}_{ty} : {} = dense<[{rows}]>",
+                "memref.global @{}_{ty} : {} = dense<{rows}>",
                 self.prefix,
-                buffer_type(ty)
+                self.buffer_type(ty)
             ));
         }
     }
 
     fn buffer(&mut self, element: Scalar, op: &str) -> String {
         let name = format!("%buffer{}", self.name(element).id);
-        self.line(format_args!("{name} = {op} : {}", buffer_type(element)));
+        self.line(format!("{name} = {op} : {}", self.buffer_type(element)));
         name
     }
 
-    fn global(&mut self, element: Scalar) -> String {
+    pub fn global(&mut self, element: Scalar) -> String {
         self.buffer(element, &format!("memref.get_global @{}_{element}", self.prefix))
     }
 
     /// A constant below `limit`, or a computed index that is.
-    fn index_below(&mut self, limit: i64) -> Value {
+    pub fn index_below(&mut self, limit: i64) -> Value {
         let constant = self.rng.i64(0..limit);
+        if limit > 1 && self.has(Feature::Flags) && self.one_in(8) {
+            return self.narrow_index(constant.min(limit - 2));
+        }
         let Some(&any) = self.scope.iter().rfind(|it| it.ty == self.index.into()) else {
             return self.constant(self.index, constant);
         };
@@ -56,11 +64,11 @@ impl Writer {
     fn place_in_global(&mut self, element: Scalar) -> String {
         let (global, row, column) =
             (self.global(element), self.index_below(SIDE), self.index_below(SIDE));
-        format!("{global}[{row}, {column}] : {}", buffer_type(element))
+        format!("{global}[{row}, {column}] : {}", self.buffer_type(element))
     }
 
-    fn place_in_view(&mut self, element: Scalar) -> String {
-        let view = self.pick(Ty::View(element));
+    fn place_in_view(&mut self, ty: Ty) -> String {
+        let view = self.pick(ty);
         let [row, column] = [0, 1].map(|dimension| {
             if !self.one_in(3) {
                 return self.index_below(2);
@@ -80,14 +88,24 @@ impl Writer {
                 let place = self.place_in_global(scalar);
                 self.define(scalar, format_args!("memref.load {place}"))
             }
-            Ty::View(element) => {
+            Ty::Vector(..) => self.load_vector(ty),
+            Ty::View(element, space) => {
                 let global = self.global(element);
-                self.view_of(&global, element)
+                self.view_of(global, element, space)
             }
         }
     }
 
-    fn view_of(&mut self, buffer: &str, element: Scalar) -> Value {
+    fn view_of(&mut self, mut buffer: String, element: Scalar, space: u8) -> Value {
+        let whole = buffer_in(element, space);
+        if space != self.palette.spaces[0] {
+            let moved = format!("%buffer{}", self.name(element).id);
+            self.line(format!(
+                "{moved} = memref.memory_space_cast {buffer} : {} to {whole}",
+                self.buffer_type(element)
+            ));
+            buffer = moved;
+        }
         // Two each of offsets from 0, sizes from 2 and strides from 1.
         let [a, b, c, d, e, f] = [0, 0, 2, 2, 1, 1].map(|least| {
             let bit = self.index_below(2);
@@ -102,23 +120,24 @@ impl Writer {
         } else {
             format!("subview {buffer}[{a}, {b}] [{c}, {d}] [{e}, {f}]")
         };
-        let ty = Ty::View(element);
-        self.define(ty, format_args!("memref.{op} : {} to {ty}", buffer_type(element)))
+        let ty = Ty::View(element, space);
+        self.define(ty, format_args!("memref.{op} : {whole} to {ty}"))
     }
 
     /// Puts a view of a copy of a global in scope, and gives what frees it.
     pub fn local_buffer(&mut self) -> Option<String> {
         let element = self.scalar();
         let op = self.choose(&["alloc()", "alloca()", "alloca()", "alloca() {alignment = 64}"]);
-        let (global, ty) = (self.global(element), buffer_type(element));
+        let (global, ty) = (self.global(element), self.buffer_type(element));
         let buffer = self.buffer(element, &format!("memref.{op}"));
         self.line(format_args!("memref.copy {global}, {buffer} : {ty} to {ty}"));
-        self.view_of(&buffer, element);
+        self.view_of(buffer.clone(), element, self.palette.spaces[0]);
         (op == "alloc()").then(|| format!("memref.dealloc {buffer} : {ty}"))
     }
 
     pub fn view(&mut self) {
-        let ty = Ty::View(self.scalar());
+        let element = self.scalar();
+        let ty = self.view_type(element);
         let view = self.pick(ty);
         if self.one_in(2) {
             self.define(
@@ -134,11 +153,11 @@ impl Writer {
 
     /// A load, a store, or both with an op between them.
     pub fn access(&mut self) {
-        let views: Vec<Value> =
-            self.scope.iter().copied().filter(|it| matches!(it.ty, Ty::View(_))).collect();
+        let views: Vec<Value> = self.scope.iter().copied().filter(|it| it.ty.is_view()).collect();
         let uses_view = !views.is_empty() && !self.one_in(3);
-        let ty = if uses_view { self.choose(&views).scalar() } else { self.scalar() };
-        let place = if uses_view { self.place_in_view(ty) } else { self.place_in_global(ty) };
+        let like = if uses_view { self.choose(&views).ty } else { self.scalar().into() };
+        let ty = like.scalar();
+        let place = if uses_view { self.place_in_view(like) } else { self.place_in_global(ty) };
         let stored = match self.rng.u8(..5) {
             0..=1 => {
                 self.define(ty, format_args!("memref.load {place}"));
@@ -161,10 +180,10 @@ impl Writer {
             self.line(format_args!("affine.for {variable} = 0 to {SIDE} {{"));
             self.depth += 1;
         }
-        let scalars = self.scalars.clone();
+        let scalars = self.palette.scalars.clone();
         let load = |&ty: &Scalar| {
             let global = self.global(ty);
-            self.op(ty, format_args!("affine.load {global}[{row}, {column}] : {}", buffer_type(ty)))
+            self.op(ty, format!("affine.load {global}[{row}, {column}] : {}", self.buffer_type(ty)))
         };
         let elements: Vec<Value> = scalars.iter().map(load).collect();
         self.trace(&elements);

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::types::constant_op;
+use super::literals::constant_op;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[%@][\w.]+").expect("it is valid"));
 static EDGE: LazyLock<Regex> =
@@ -48,15 +48,17 @@ fn op_at(lines: &[String], start: usize) -> Option<Range<usize>> {
     Some(start..start + length + 1)
 }
 
-/// A line for each scalar among `names` that makes it a constant.
+/// A line for each scalar or vector among `names` that makes it a constant.
 fn constants<'a>(names: impl Iterator<Item = &'a str>, indent: usize) -> Lines {
     let constant = |name: &str| {
-        let literal = match type_in(name).filter(|ty| !ty.starts_with("view"))? {
-            "i1" => "true",
-            float if float.starts_with('f') => "1.0",
+        let ty = type_in(name).filter(|ty| !ty.starts_with("view"))?;
+        let literal = match ty {
+            _ if ty.ends_with("i1") => "true",
+            _ if ty.contains('f') => "1.0",
             _ => "1",
         };
-        Some(format!("{:indent$}{name} = {}", "", constant_op(literal, type_in(name)?)))
+        let ty = ty.strip_prefix("v.").map_or(ty.into(), |inner| format!("vector<{inner}>"));
+        Some(format!("{:indent$}{name} = {}", "", constant_op(literal, &ty)))
     };
     names.filter_map(constant).collect()
 }

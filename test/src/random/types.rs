@@ -1,31 +1,79 @@
-//! The types of generated values, and their interesting constants.
+//! The types of generated values.
 
 use std::fmt;
-
-use fastrand::Rng;
+use std::ops::Deref;
 
 /// A scalar type that programs may compute with.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Scalar {
-    /// A signless integer of 1 to 64 bits.
+pub(super) enum Scalar {
     Int(u32),
     /// `index`, with the target's width.
     Index(u32),
-    /// `f32`.
+    F16,
+    BF16,
     F32,
-    /// `f64`.
     F64,
 }
 
 pub(super) const BOOL: Scalar = Scalar::Int(1);
 pub(super) const WORD: Scalar = Scalar::Int(64);
 
+impl Scalar {
+    pub fn width(self) -> u32 {
+        match self {
+            Self::Int(width) | Self::Index(width) => width,
+            Self::F16 | Self::BF16 => 16,
+            Self::F32 => 32,
+            Self::F64 => 64,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        !matches!(self, Self::Int(_) | Self::Index(_))
+    }
+}
+
+/// The sizes of a vector, of which there are up to three.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) struct Shape(usize, [usize; 3]);
+
+impl Shape {
+    pub fn new(sizes: &[usize]) -> Self {
+        Self(sizes.len(), std::array::from_fn(|at| sizes.get(at).copied().unwrap_or(0)))
+    }
+
+    pub fn count(self) -> usize {
+        self.iter().product()
+    }
+
+    /// The same with another size in one dimension.
+    pub fn with(mut self, dimension: usize, size: usize) -> Self {
+        self.1[dimension] = size;
+        self
+    }
+}
+
+impl Deref for Shape {
+    type Target = [usize];
+
+    fn deref(&self) -> &[usize] {
+        &self.1[..self.0]
+    }
+}
+
+impl FromIterator<usize> for Shape {
+    fn from_iter<I: IntoIterator<Item = usize>>(sizes: I) -> Self {
+        Self::new(&Vec::from_iter(sizes))
+    }
+}
+
 /// The type of a generated value.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Ty {
     Scalar(Scalar),
-    /// A 2-D memref of two or three rows and columns, all of whose layout is dynamic.
-    View(Scalar),
+    Vector(Scalar, Shape),
+    /// A 2-D memref in an address space, of two or three rows and columns, all of whose layout is dynamic.
+    View(Scalar, u8),
 }
 
 impl From<Scalar> for Ty {
@@ -34,61 +82,43 @@ impl From<Scalar> for Ty {
     }
 }
 
-impl Scalar {
-    pub(super) fn width(self) -> u32 {
-        match self {
-            Self::Int(width) | Self::Index(width) => width,
-            Self::F32 => 32,
-            Self::F64 => 64,
-        }
+impl Ty {
+    /// Itself, or the type of its elements.
+    pub fn scalar(self) -> Scalar {
+        let (Ty::Scalar(scalar) | Ty::Vector(scalar, _) | Ty::View(scalar, _)) = self;
+        scalar
     }
 
-    pub(super) fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
+    pub fn width(self) -> u32 {
+        self.scalar().width()
     }
 
-    /// The lowest signed integer.
-    pub(super) fn lowest(self) -> i64 {
-        i64::MIN >> (64 - self.width())
+    pub fn is_float(self) -> bool {
+        self.scalar().is_float()
     }
 
-    /// How a number is written, once it has wrapped or been rounded to the type.
-    pub(super) fn literal(self, number: i64) -> String {
-        let spare = 64 - self.width();
-        match self {
-            BOOL => (number & 1 == 1).to_string(),
-            Self::F32 | Self::F64 => self.float_literal(number as f64),
-            _ => (number << spare >> spare).to_string(),
-        }
+    pub fn is_view(self) -> bool {
+        matches!(self, Ty::View(..))
     }
 
-    pub(super) fn float_literal(self, number: f64) -> String {
-        match self {
-            Self::F32 => format!("0x{:08X}", (number as f32).to_bits()),
-            _ => format!("0x{:016X}", number.to_bits()),
-        }
+    /// That of a vector; anything else has no dimensions.
+    pub fn shape(self) -> Shape {
+        if let Ty::Vector(_, shape) = self { shape } else { Shape::new(&[]) }
     }
 
-    /// A constant that is small, near a limit, or anything.
-    pub(super) fn random_literal(self, rng: &mut Rng) -> String {
-        let power = 1_i64 << rng.u32(..self.width());
-        let number = match rng.u8(..8) {
-            0..=1 => rng.i64(-2..=10),
-            2 => self.lowest().wrapping_add(rng.i64(-2..=1)),
-            3 => power.wrapping_add(rng.i64(-1..=1)),
-            4 => power.wrapping_neg().wrapping_add(rng.i64(-1..=0)),
-            5 => (1 << [7, 8, 15, 16, 31, 32][rng.usize(..6)]) + rng.i64(-1..=0),
-            _ => rng.i64(..) >> rng.u32(..64),
-        };
-        const EDGES: [f64; 8] = [0.0, 0.5, 2.5, 1e-40, 5e-324, 3e38, f64::MAX, f64::INFINITY];
-        let sign = if rng.bool() { 1.0 } else { -1.0 };
-        match rng.u8(..12) {
-            _ if !self.is_float() => self.literal(number),
-            0 => self.float_literal(f64::NAN),
-            1..=2 => self.float_literal(sign * EDGES[rng.usize(..EDGES.len())]),
-            3..=6 => self.literal(number),
-            _ => self.float_literal(sign * rng.f64() * 300.0),
-        }
+    /// A scalar, or a vector of the same shape.
+    pub fn of(self, scalar: Scalar) -> Ty {
+        if let Ty::Vector(_, shape) = self { Ty::Vector(scalar, shape) } else { scalar.into() }
+    }
+
+    /// A vector of the same lanes.
+    pub fn shaped(self, sizes: &[usize]) -> Ty {
+        Ty::Vector(self.scalar(), Shape::new(sizes))
+    }
+
+    /// The same, or a lane if there are no sizes.
+    pub fn part(self, sizes: &[usize]) -> Ty {
+        if sizes.is_empty() { self.scalar().into() } else { self.shaped(sizes) }
     }
 }
 
@@ -97,8 +127,15 @@ impl fmt::Display for Scalar {
         match self {
             Self::Int(width) => write!(out, "i{width}"),
             Self::Index(_) => write!(out, "index"),
-            Self::F32 | Self::F64 => write!(out, "f{}", self.width()),
+            Self::BF16 => write!(out, "bf16"),
+            _ => write!(out, "f{}", self.width()),
         }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.iter().try_for_each(|size| write!(out, "{size}x"))
     }
 }
 
@@ -106,30 +143,34 @@ impl fmt::Display for Ty {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Scalar(scalar) => scalar.fmt(out),
-            Self::View(element) => write!(out, "memref<?x?x{element}, strided<[?, ?], offset: ?>>"),
+            Self::Vector(lane, shape) => write!(out, "vector<{shape}{lane}>"),
+            Self::View(element, space) => {
+                write!(out, "memref<?x?x{element}, strided<[?, ?], offset: ?>{}>", in_space(*space))
+            }
         }
     }
 }
 
-/// A value. Its name holds its type, as in `%i32_7`, which is all that the shrinker knows of it.
+/// The end of a memref's type.
+pub(super) fn in_space(space: u8) -> String {
+    if space == 0 { String::new() } else { format!(", {space}") }
+}
+
+/// A value. Its name holds its type, as in `%i32_7` or `%v.2x3xf32_8`, which is all that the shrinker
+/// knows of it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) struct Value {
     pub ty: Ty,
     pub id: usize,
 }
 
-impl Value {
-    /// Its type, or that of its elements.
-    pub fn scalar(self) -> Scalar {
-        let (Ty::Scalar(scalar) | Ty::View(scalar)) = self.ty;
-        scalar
-    }
-}
-
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let prefix = if matches!(self.ty, Ty::View(_)) { "view." } else { "" };
-        write!(out, "%{prefix}{}_{}", self.scalar(), self.id)
+        match self.ty {
+            Ty::Scalar(scalar) => write!(out, "%{scalar}_{}", self.id),
+            Ty::Vector(lane, shape) => write!(out, "%v.{shape}{lane}_{}", self.id),
+            Ty::View(element, _) => write!(out, "%view.{element}_{}", self.id),
+        }
     }
 }
 
@@ -158,13 +199,4 @@ pub(super) fn parameters(values: &[Value]) -> String {
 /// `%a, %b = `, or nothing.
 pub(super) fn assigned(values: &[Value]) -> String {
     if values.is_empty() { String::new() } else { format!("{} = ", commas(values)) }
-}
-
-/// `arith.constant` with a literal.
-pub(super) fn constant_op(literal: &str, ty: &str) -> String {
-    if ty == "i1" {
-        format!("arith.constant {literal}")
-    } else {
-        format!("arith.constant {literal} : {ty}")
-    }
 }

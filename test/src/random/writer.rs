@@ -5,12 +5,14 @@ use std::fmt::{Display, Write};
 use fastrand::Rng;
 
 use super::calls::Function;
-use super::types::{Scalar, Ty, Value, WORD, constant_op, typed};
+use super::features::{Feature, Palette};
+use super::literals::{constant_op, nested_list};
+use super::types::{Scalar, Ty, Value, WORD, typed};
 
 /// Writes one kind of statement.
 type Statement = fn(&mut Writer);
 
-/// Each kind with its weight. Those of the second list have regions.
+/// Each kind with its weight. Those of the second list have regions, and the rest need a feature.
 const SIMPLE: &[(u32, Statement)] = &[
     (30, Writer::integer_op),
     (14, Writer::float_op),
@@ -30,13 +32,21 @@ const NESTED: &[(u32, Statement)] = &[
     (1, Writer::index_switch),
     (2, Writer::execute_region),
 ];
+const FLAGGED: &[(u32, Statement)] = &[(12, Writer::flagged_op)];
+const ON_VECTORS: &[(u32, Statement)] = &[
+    (14, Writer::element_op),
+    (16, Writer::rearrangement),
+    (8, Writer::reduction),
+    (14, Writer::vector_access),
+];
 
 pub(super) struct Writer {
     pub rng: Rng,
     /// What each of the program's symbols starts with.
     pub prefix: String,
-    /// The types that it computes with, which always include `index`.
-    pub scalars: Vec<Scalar>,
+    /// What the symbols of the current loop nest start with.
+    pub nest_name: String,
+    pub palette: Palette,
     pub index: Scalar,
     pub text: String,
     pub depth: usize,
@@ -53,12 +63,13 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn new(rng: Rng, prefix: String, scalars: Vec<Scalar>, index: Scalar) -> Self {
+    pub fn new(rng: Rng, prefix: String, palette: Palette, index: Scalar) -> Self {
         let (text, scope, is_used, functions) = Default::default();
         Self {
             rng,
             prefix,
-            scalars,
+            nest_name: String::new(),
+            palette,
             index,
             text,
             depth: 0,
@@ -80,7 +91,33 @@ impl Writer {
     }
 
     pub fn scalar(&mut self) -> Scalar {
-        self.scalars[self.rng.usize(..self.scalars.len())]
+        self.palette.scalars[self.rng.usize(..self.palette.scalars.len())]
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.palette.features.contains(&feature)
+    }
+
+    /// A scalar or a vector.
+    pub fn number_type(&mut self) -> Ty {
+        if self.has(Feature::Vectors) && !self.one_in(3) {
+            self.vector_type()
+        } else {
+            self.scalar().into()
+        }
+    }
+
+    /// A scalar that can take the place of a type's own.
+    pub fn lane_like(&mut self, ty: Ty) -> Scalar {
+        if let Ty::Vector(_, shape) = ty { self.lane_for(shape) } else { self.scalar() }
+    }
+
+    pub fn integer_like(&mut self) -> Ty {
+        Some(self.number_type()).filter(|it| !it.is_float()).unwrap_or_else(|| self.integer_like())
+    }
+
+    pub fn view_type(&mut self, element: Scalar) -> Ty {
+        Ty::View(element, self.palette.spaces[self.rng.usize(..self.palette.spaces.len())])
     }
 
     pub fn integer_type(&mut self) -> Scalar {
@@ -90,10 +127,10 @@ impl Writer {
     /// Usually a few types, and sometimes up to `most`.
     pub fn types(&mut self, most: usize, with_views: bool) -> Vec<Ty> {
         let most = if self.one_in(3) { most } else { 3 };
-        let (count, only) = (self.rng.usize(..=most), self.one_in(4).then(|| self.scalar()));
-        let each = |_| match only.unwrap_or_else(|| self.scalar()) {
-            scalar if with_views && self.one_in(10) => Ty::View(scalar),
-            scalar => scalar.into(),
+        let (count, only) = (self.rng.usize(..=most), self.one_in(4).then(|| self.number_type()));
+        let each = |_| match only.unwrap_or_else(|| self.number_type()) {
+            ty if with_views && self.one_in(10) => self.view_type(ty.scalar()),
+            ty => ty,
         };
         (0..count).map(each).collect()
     }
@@ -126,12 +163,14 @@ impl Writer {
         value
     }
 
-    pub fn literal(&mut self, ty: Scalar, literal: &str) -> Value {
+    pub fn literal(&mut self, ty: impl Into<Ty>, literal: &str) -> Value {
+        let ty = ty.into();
         self.op(ty, constant_op(literal, &ty.to_string()))
     }
 
-    pub fn constant(&mut self, ty: Scalar, number: i64) -> Value {
-        self.literal(ty, &ty.literal(number))
+    pub fn constant(&mut self, ty: impl Into<Ty>, number: i64) -> Value {
+        let ty = ty.into();
+        self.literal(ty, &ty.scalar().literal(number))
     }
 
     pub fn binary(&mut self, name: &str, lhs: Value, rhs: Value) -> Value {
@@ -139,7 +178,7 @@ impl Writer {
     }
 
     pub fn by_constant(&mut self, name: &str, lhs: Value, number: i64) -> Value {
-        let rhs = self.constant(lhs.scalar(), number);
+        let rhs = self.constant(lhs.ty, number);
         self.binary(name, lhs, rhs)
     }
 
@@ -148,13 +187,14 @@ impl Writer {
         let ty = ty.into();
         let fitting: Vec<Value> = self.scope.iter().copied().filter(|it| it.ty == ty).collect();
         let unused = fitting.iter().copied().rfind(|it| !self.is_used[it.id - 1]);
-        let value = match (self.rng.u8(..16), ty, unused) {
-            (0..=2, Ty::Scalar(scalar), _) => {
-                let literal = scalar.random_literal(&mut self.rng);
-                self.literal(scalar, &literal)
+        let value = match (self.rng.u8(..16), unused) {
+            (roll @ 0..=2, _) if !ty.is_view() => {
+                let sizes = if roll == 0 { &ty.shape()[..] } else { &[] };
+                let literal = nested_list(sizes, &mut || ty.scalar().random_literal(&mut self.rng));
+                self.literal(ty, &literal)
             }
-            (roll, ..) if roll == 3 || fitting.is_empty() => self.input(ty),
-            (4..=8, _, Some(unused)) => unused,
+            (roll, _) if roll == 3 || fitting.is_empty() => self.input(ty),
+            (4..=8, Some(unused)) => unused,
             _ => self.choose(&fitting),
         };
         self.is_used[value.id - 1] = true;
@@ -171,7 +211,9 @@ impl Writer {
             let Some(fuel) = self.fuel.checked_sub(1) else { return };
             self.fuel = fuel;
             let nested = if self.depth < 4 { NESTED } else { &[] };
-            let mut kinds = SIMPLE.iter().chain(nested);
+            let [flagged, on_vectors] = [(Feature::Flags, FLAGGED), (Feature::Vectors, ON_VECTORS)]
+                .map(|(feature, kinds)| if self.has(feature) { kinds } else { &[] });
+            let mut kinds = [SIMPLE, nested, flagged, on_vectors].into_iter().flatten();
             let mut roll = self.rng.u32(..kinds.clone().map(|(weight, _)| weight).sum::<u32>());
             let chosen = kinds
                 .find(|(weight, _)| roll.checked_sub(*weight).map(|rest| roll = rest).is_none());
@@ -183,9 +225,7 @@ impl Writer {
     pub fn observe_from(&mut self, start: usize) {
         let extra = self.choose(&[2, 10, 10]);
         let mut observed = self.scope[start..].to_vec();
-        observed.retain(|it| {
-            matches!(it.ty, Ty::Scalar(_)) && (!self.is_used[it.id - 1] || self.one_in(extra))
-        });
+        observed.retain(|it| !it.ty.is_view() && (!self.is_used[it.id - 1] || self.one_in(extra)));
         self.rng.shuffle(&mut observed);
         if !observed.is_empty() {
             self.trace(&observed);
