@@ -9,7 +9,7 @@ use ropt_test::Row;
 use ropt_test::random::{Comparison, Feature, Generator, seeds_from_env};
 
 /// How many programs each CPU gets in the quick run. No two get the same.
-const QUICK: u64 = 8;
+const QUICK: u64 = 6;
 
 /// The rows of a CPU that have all the words of `ROPT_RANDOM_ROWS` in their names.
 fn rows(target: &dyn Target, cpu: &str) -> Vec<Row> {

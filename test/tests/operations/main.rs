@@ -60,14 +60,6 @@ impl Build {
         self.target.names()[0]
     }
 
-    /// The C compiler, and the emulator if one is needed.
-    fn tools(&self) -> Vec<String> {
-        match self.arch() {
-            std::env::consts::ARCH => vec!["cc".into()],
-            arch => vec![format!("{arch}-linux-gnu-gcc"), format!("qemu-{arch}")],
-        }
-    }
-
     fn runs_here(&self) -> bool {
         self.arch() != std::env::consts::ARCH || self.cpu <= self.target.native_cpu()
     }
@@ -87,10 +79,10 @@ impl Build {
             folder.join("cases.h"),
             (0..CASES.len()).map(|it| format!("CASE({it})\n")).collect::<String>(),
         )?;
-        let arguments = ["driver.c", "cases.s", "-lm"]
-            .into_iter()
-            .chain(self.tools().get(1).map(|_| "-static"));
-        let linked = Command::new(&self.tools()[0]).args(arguments).current_dir(folder).output()?;
+        let linked = Command::new(self.target.toolchain().compiler)
+            .args(["driver.c", "cases.s", "-lm"])
+            .current_dir(folder)
+            .output()?;
         if linked.status.success() {
             Ok(())
         } else {
@@ -108,7 +100,7 @@ impl Build {
         let words = CALLS.iter().flat_map(|call| [call.case as u64].into_iter().chain(call.inputs));
         fs::write(folder.join("calls"), words.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())?;
         let mut command = Command::new("timeout");
-        command.arg("120").args(self.tools().get(1)).arg(folder.join("a.out"));
+        command.arg("120").args(self.target.toolchain().emulator).arg(folder.join("a.out"));
         let run = command.stdin(File::open(folder.join("calls"))?).output()?;
         let (results, mut wrong) = (run.stdout.as_chunks().0, BTreeMap::new());
         let describe = |call: &Call| {
@@ -139,11 +131,12 @@ impl Build {
             "is only assembled, as nothing here can run it"
         };
         let (cpu, level) = (build.target.cpus()[build.cpu], 2 * u8::from(build.optimize));
-        trial_needing(
-            format!("{}: {cpu} -O{level} {what}", build.arch()),
-            &build.tools(),
-            move || builds[position].test(),
-        )
+        let tools = build.target.toolchain();
+        let needs: Vec<&String> =
+            [&tools.compiler].into_iter().chain(tools.emulator.first()).collect();
+        trial_needing(format!("{}: {cpu} -O{level} {what}", build.arch()), &needs, move || {
+            builds[position].test()
+        })
     }
 }
 
