@@ -40,7 +40,7 @@ fn main() -> Result<ExitCode, String> {
         .iter()
         .flat_map(|&target| runnable_cpus(target).iter().map(move |cpu| rows(target, cpu)));
     let generator = Generator {
-        features: vec![Feature::Flags, Feature::Spaces, Feature::Nests],
+        features: Feature::ALL.into_iter().filter(|&it| it != Feature::Vectors).collect(),
         ..Generator::default()
     }
     .from_env()?;
@@ -55,10 +55,14 @@ fn main() -> Result<ExitCode, String> {
     }
     let trials = match seeds_from_env()? {
         Some(seeds) => comparison(cpus.flatten().collect()).trials(seeds),
-        None => (0..)
-            .zip(cpus)
-            .flat_map(|(at, rows)| comparison(rows).trials(at * QUICK..(at + 1) * QUICK))
-            .collect(),
+        None => {
+            let portable =
+                ropt::passes::TARGETS.iter().flat_map(|&target| rows(target, target.cpus()[0]));
+            let quick = (0..)
+                .zip(cpus)
+                .flat_map(|(at, rows)| comparison(rows).trials(at * QUICK..(at + 1) * QUICK));
+            quick.chain(comparison(portable.collect()).edge_trials()).collect()
+        }
     };
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

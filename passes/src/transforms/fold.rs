@@ -19,22 +19,9 @@ type Constants = SmallVec<[Attr; 3]>;
 /// out of ordinary operands, stays, so that the interpreter can still point at it.
 pub(super) fn fold(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let def = ir.def(op);
-    let is_computation =
-        def.has(Traits::NO_EFFECTS) && !def.has(Traits::CONSTANT.with(Traits::TERMINATOR));
-    if !is_computation || !ir.operands(op).iter().all(|&operand| ir.constant(operand).is_some()) {
-        return Err("an operand is not constant".into());
-    }
-    let index_bits = DataLayout::of(env).pointer_bits;
-    let constants = evaluate(ir, op, index_bits).ok_or("it has no value that can be folded")?;
-    if def.interface::<TargetDependent>().is_some() && env.setting::<DataLayout>().is_none() {
-        let narrowed = |&wide: &Attr| {
-            IndexAttr::get(ir.cx(), wide)
-                .map_or(wide, |it| IndexAttr::make(ir.cx(), (it as i32).into()))
-        };
-        if evaluate(ir, op, 32) != Some(constants.iter().map(narrowed).collect()) {
-            return Err("its value depends on the width of `index`".into());
-        }
-    }
+    let operands: Option<Constants> = ir.operands(op).iter().map(|&it| ir.constant(it)).collect();
+    let operands = operands.ok_or("an operand is not constant")?;
+    let constants = folded(ir, env, op, &operands).ok_or("it has no value that can be folded")?;
     let mut values = Values::new();
     for (index, constant) in constants.into_iter().enumerate() {
         let made = ir.materialize_constant(def.dialect(), constant, ir.ty(ir.results(op)[index]));
@@ -44,7 +31,25 @@ pub(super) fn fold(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     Ok(())
 }
 
-fn evaluate(ir: &Ir, op: Op, index_bits: u32) -> Option<Constants> {
+/// What an op gives for these operands, if that may take its place.
+pub(super) fn folded(ir: &Ir, env: &Env, op: Op, operands: &[Attr]) -> Option<Constants> {
+    let def = ir.def(op);
+    if !def.has(Traits::NO_EFFECTS) || def.has(Traits::CONSTANT.with(Traits::TERMINATOR)) {
+        return None;
+    }
+    let constants = evaluate(ir, op, operands, DataLayout::of(env).pointer_bits)?;
+    if def.interface::<TargetDependent>().is_none() || env.setting::<DataLayout>().is_some() {
+        return Some(constants);
+    }
+    let narrowed = |&wide: &Attr| {
+        IndexAttr::get(ir.cx(), wide)
+            .map_or(wide, |it| IndexAttr::make(ir.cx(), (it as i32).into()))
+    };
+    (evaluate(ir, op, operands, 32) == Some(constants.iter().map(narrowed).collect()))
+        .then_some(constants)
+}
+
+fn evaluate(ir: &Ir, op: Op, constants: &[Attr], index_bits: u32) -> Option<Constants> {
     let cx = ir.cx();
     let types = || ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value));
     let is_number = |ty: Type| ty.lane(cx).is_int_or_index() || ty.lane(cx).is_float();
@@ -54,7 +59,6 @@ fn evaluate(ir: &Ir, op: Op, index_bits: u32) -> Option<Constants> {
         return None;
     }
     let has_steps = ir.def(op).interface::<Meaning>().is_some();
-    let constants: Constants = ir.operands(op).iter().filter_map(|&it| ir.constant(it)).collect();
     let is_poison = |constant: Attr| ub::PoisonAttr::get(cx, constant).is_some();
     let lane = |&constant: &Attr| match constant.as_dense(cx) {
         _ if is_poison(constant) => Some(Datum::POISON),

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use libtest_mimic::{Failed, Trial};
 use tempfile::TempDir;
 
-use super::{Generator, MARK, shrink};
+use super::{Generator, MARK, edges, shrink};
 use crate::test_file::TestFile;
 use crate::{Row, trial_needing};
 
@@ -76,6 +76,36 @@ impl Comparison {
             trial_needing(format!("seeds {seeds:?}"), &needs, move || this.check(seeds))
         };
         seeds.clone().step_by(BATCH as usize).map(batch).collect()
+    }
+
+    /// A test for each of some odd, wide and half types, in which every op meets edge values.
+    pub fn edge_trials(&self) -> Vec<Trial> {
+        let needs: Vec<String> = self.rows.iter().flat_map(Row::needs).collect();
+        let trial = |(name, text): (String, String)| {
+            let this = self.clone();
+            trial_needing(format!("edges of {name}"), &needs, move || {
+                this.check_edges(&name, &text)
+            })
+        };
+        edges::programs().into_iter().map(trial).collect()
+    }
+
+    fn check_edges(&self, name: &str, text: &str) -> Result<(), Failed> {
+        let path = self.failures.join(format!("edges-{}.mlir", name.replace(' ', "-")));
+        fs::create_dir_all(&self.failures)?;
+        fs::write(&path, text)?;
+        let (row, expected, found) = match self.compare(text, &self.rows, 60)? {
+            None => return Ok(()),
+            Some((_, Difference::Stops(failure))) => return Err(failure),
+            Some((row, Difference::Prints { expected, found })) => (&row.name, expected, found),
+        };
+        let right = expected.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
+        let ops =
+            expected.lines().take(right).filter(|line| line.starts_with('%')).last().unwrap_or("");
+        let [expected, found] =
+            [&expected, &found].map(|it| it.lines().nth(right).unwrap_or("nothing"));
+        Err(format!("{}: `{ops}` gives {found} in {row}, and not {expected}", path.display())
+            .into())
     }
 
     /// The first of `rows` that differs from the interpreter. It is an error if the interpreter stops.

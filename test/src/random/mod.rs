@@ -8,6 +8,7 @@ mod arrays;
 mod calls;
 mod comparison;
 mod control;
+mod edges;
 mod features;
 mod flags;
 mod graph;
