@@ -12,14 +12,6 @@ crate::instructions! {
     SingleToBits(a: XMM) -> (d: GPR(32)) "<v>movd {a}, {d}";
     DoubleToBits(a: XMM) -> (d: GPR) "<v>movq {a}, {d}";
 
-    /// Comparing both ways round and merging the bits orders the two zeros. Adding passes a NaN on.
-    Maximum(p: Precision, a: XMM, b: XMM) -> (d: XMM = a, t: temporary early XMM) [flags]
-        "<v>ucomis{p} {b}, {d}; jp 1f; <v>movaps {b}, {t}; <v>maxs{p} {d}, <{t}, >{t}; <v>maxs{p} {b}, <{d}, >{d}; \
-         <v>andps {t}, <{d}, >{d}; jmp 2f; 1: <v>adds{p} {b}, <{d}, >{d}; 2:";
-    Minimum(p: Precision, a: XMM, b: XMM) -> (d: XMM = a, t: temporary early XMM) [flags]
-        "<v>ucomis{p} {b}, {d}; jp 1f; <v>movaps {b}, {t}; <v>mins{p} {d}, <{t}, >{t}; <v>mins{p} {b}, <{d}, >{d}; \
-         <v>orps {t}, <{d}, >{d}; jmp 2f; 1: <v>adds{p} {b}, <{d}, >{d}; 2:";
-
     // These write only the low lane, so they take the rest from their operand or clear the register first.
     // Otherwise they would wait for whatever last wrote it.
     Sqrt(p: Precision, a: XMM) -> (d: XMM ~ a) "<v>sqrts{p} {a}, <{a}, >{d}";

@@ -3,6 +3,7 @@
 //! An integer that is narrower than its register has anything in the bits above it, and so has a float or a
 //! vector. An SSE instruction is one row with its VEX and EVEX form, whose op is named `x64.vex.*`.
 
+mod avx512;
 mod control;
 mod float;
 mod integer;
@@ -11,6 +12,7 @@ mod operation;
 mod vector;
 
 #[allow(ambiguous_glob_reexports, reason = "each table has its own `OPS`")]
+pub use avx512::*;
 pub use control::*;
 pub use float::*;
 pub use integer::*;
@@ -21,7 +23,8 @@ pub use vector::*;
 
 /// The dialect.
 pub static DIALECT: DialectDef = DialectDef {
-    ops: &[control::OPS, float::OPS, integer::OPS, vector::OPS],
+    ops: &[control::OPS, float::OPS, integer::OPS, vector::OPS, avx512::OPS],
+    types: &[&MASK_TYPE],
     enums: &[
         Size::DEF,
         Precision::DEF,
@@ -30,6 +33,8 @@ pub static DIALECT: DialectDef = DialectDef {
         Operation::DEF,
         Fusion::DEF,
         Floats::DEF,
+        LaneSize::DEF,
+        Logic::DEF,
     ],
     ..DialectDef::named("x64")
 };

@@ -1,6 +1,7 @@
 //! Changing types during a conversion. Where a converted value meets an unconverted one, a cast
 //! stands between them; patterns look through it, and the driver removes it in the end.
 
+use super::Unmaterialized;
 use crate::builtin::UnrealizedCast;
 use crate::def::OpView;
 use crate::pass::Env;
@@ -174,13 +175,12 @@ pub(super) fn unresolved(ir: &Ir, cast: Op) -> Diagnostic {
     let show =
         |values| ir.types(values).iter().map(|ty| ty.show(ir.cx())).collect::<Vec<_>>().join(", ");
     let (from, to) = (show(ir.operands(cast)), show(ir.results(cast)));
-    let mut error =
-        Diagnostic::error(ir.loc(cast), format!("a value of ({from}) cannot be made into ({to})"));
-    if let Some(&input) = ir.operands(cast).first() {
-        error = error.note(ir.value_loc(input), "it is produced here");
-    }
-    match ir.results(cast).iter().flat_map(|&result| ir.users(result)).next() {
-        Some(user) => error.note(ir.loc(user), format!("`{}` needs it as ({to})", ir.name(user))),
-        None => error,
-    }
+    let producer = match ir.operands(cast).first() {
+        Some(&input) => Unmaterialized::by_origin(ir, input),
+        None => Unmaterialized::by_op(ir, cast),
+    };
+    let user = ir.results(cast).iter().flat_map(|&result| ir.users(result)).next();
+    let (value, form) = (&format!("a value of ({from})"), &format!("({to})"));
+    let reason = "no cast cancels this one and the type converter makes none";
+    Unmaterialized { value, producer, user, form, reason }.error(ir)
 }

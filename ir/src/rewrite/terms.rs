@@ -1,6 +1,6 @@
 //! What the code that [`rules!`](crate::rules) generates is made of.
 
-use super::Outcome;
+use super::{Outcome, Unmaterialized};
 use crate::def::{OpDef, OpView, Traits};
 use crate::{Attr, DenseElements, Ir, NewOp, Op, Type, Value};
 
@@ -52,7 +52,17 @@ impl<T> FromTerm<T> for T {
 impl FromTerm<Attr> for Value {
     fn from_term(constant: Attr, ir: &mut Ir, root: Op, ty: Type) -> Outcome<Value> {
         let made = ir.materialize_constant(ir.def(root).dialect(), constant, ty);
-        Ok(made.ok_or("no dialect has a constant of that type")?)
+        let failure = || {
+            Unmaterialized {
+                value: &constant.show(ir.cx()),
+                producer: (format!("a rewrite of `{}`", ir.name(root)), ir.loc(root)),
+                user: ir.results(root).iter().flat_map(|&result| ir.users(result)).next(),
+                form: &format!("a constant op of type {}", ty.show(ir.cx())),
+                reason: "no dialect has one",
+            }
+            .error(ir)
+        };
+        Ok(made.ok_or_else(failure)?)
     }
 }
 

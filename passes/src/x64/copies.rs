@@ -14,6 +14,9 @@ pub(super) fn make(ir: &mut Ir, cpu: usize, copy: Move) {
         Copy { from, to, .. } if to.class() == GPR => x64::Move::place(ir, Quad, from, to),
         Spill { from, to, .. } if from.class() == GPR => Store::place(ir, Quad, from, to),
         Reload { from, to, .. } if to.class() == GPR => Load::place(ir, Quad, from, to),
+        Copy { from, to, .. } if to.class() == MASK => MoveMask::place(ir, from, to),
+        Spill { from, to, .. } if from.class() == MASK => StoreMask::place(ir, from, to),
+        Reload { from, to, .. } if to.class() == MASK => LoadMask::place(ir, from, to),
         Spill { from, to, bytes: bytes @ ..=8 } => {
             StoreFloat::place(ir, precision(bytes), from, to)
         }

@@ -20,11 +20,12 @@ pub(super) fn table(cpu: usize) -> Vec<Entry> {
         [MulSIExtended, MulUIExtended] on [I64] => Legal;
         [MulSIExtended, MulUIExtended, UIToFP, FPToUI] on [I1, I8, I16, I32] => Promote(Type::I64);
 
-        [AddF, SubF, MulF, DivF, NegF, MaximumF, MinimumF, CmpF, ExtF, TruncF, Bitcast] on [F32, F64] => Legal;
+        [AddF, SubF, MulF, DivF, NegF, MaximumF, MinimumF, MaxNumF, MinNumF, CmpF, ExtF, TruncF, Bitcast] on [F32, F64] => Legal;
         [AbsF, CopySign, Sqrt, Floor, Ceil, Trunc, RoundEven] on [F32, F64] => Legal;
     };
     if cpu >= super::V3 {
         table.extend(legality! { [Fma] on [F32, F64] => Legal; });
     }
+    table.extend(super::vector_legality::table(cpu));
     table
 }

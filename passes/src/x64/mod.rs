@@ -9,6 +9,7 @@ mod operands;
 mod refine;
 mod select;
 mod syntax;
+mod vector_legality;
 
 use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
 use ropt_dialects::x64::{self, Condition};
@@ -30,6 +31,10 @@ const V4: usize = 2;
 
 fn has_v3(env: &Env) -> bool {
     Machine::of(env).cpu >= V3
+}
+
+fn has_v4(env: &Env) -> bool {
+    Machine::of(env).cpu >= V4
 }
 
 impl Target for X64 {

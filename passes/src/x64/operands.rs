@@ -2,8 +2,8 @@
 
 use ropt_dialects::arith::{FloatPredicate, IntPredicate};
 use ropt_dialects::machine::{Address, Base, RegisterClass};
+use ropt_dialects::mem;
 use ropt_dialects::x64::{self, Condition, Floats, Precision, Size, Span};
-use ropt_dialects::{arith, mem};
 use ropt_ir::prelude::*;
 
 pub(super) use crate::codegen::isel::{float_bits, power_of_two, shift_count};
@@ -57,9 +57,11 @@ pub(super) fn span(ir: &Ir, value: Value) -> Span {
     Span::holding(bytes_of(ir.cx(), ir.ty(value)))
 }
 
-/// The registers that hold a vector on a CPU.
+/// The registers that hold a vector or a mask on a CPU.
 pub(super) fn vector_register(cx: &Context, cpu: usize, ty: Type) -> Option<RegisterClass> {
-    let vector = ty.as_vector(cx).filter(|it| it.shape.len() == 1)?;
+    let Some(vector) = ty.as_vector(cx).filter(|it| it.shape.len() == 1) else {
+        return ty.parameters(cx, &x64::MASK_TYPE).filter(|_| cpu >= super::V4).map(|_| x64::MASK);
+    };
     let bytes = bytes_of(cx, ty);
     match vector.element {
         Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64 => {
@@ -101,12 +103,6 @@ pub(super) fn full_load(ir: &Ir, value: Value) -> Option<Address> {
 /// `base + index * scale + offset`, for `lea`.
 pub(super) fn sum(_: &Ir, base: Value, index: Option<(Value, i64)>, offset: i64) -> Address {
     Address { index, ..Address::new(Base::Register(base), offset) }
-}
-
-/// A float whose only set bit is the sign, or with `false` all others.
-pub(super) fn sign_mask(ir: &mut Ir, ty: Type, is_sign: bool) -> Value {
-    let sign = 1 << (ty.bit_width().unwrap_or(1) - 1);
-    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, if is_sign { sign } else { sign - 1 }))
 }
 
 pub(super) fn condition(_: &Ir, predicate: IntPredicate) -> Option<Condition> {

@@ -1,7 +1,7 @@
 //! What is decided once for all instructions on vector registers, whichever rule made them: the order of
 //! their operands, which operand stays in memory, their encoding, and `vzeroupper`.
 
-use ropt_dialects::machine::{Address, Base, FieldKind, MachineOp, Properties, Reinterpret};
+use ropt_dialects::machine::{Address, Base, MachineOp, Properties, Reinterpret};
 use ropt_dialects::x64::*;
 use ropt_ir::prelude::*;
 
@@ -32,7 +32,10 @@ pub(super) fn run(ir: &mut Ir, machine: &Machine, body: Region) -> Result {
             if it.has(Properties::CALLS.with(Properties::RETURNS)) {
                 exits.push(op);
             }
-            it.use_variant(ir);
+            match ir.is::<Blend>(op) {
+                true => ir.rewrite(op, &NewOp { def: BlendAny::DEF, ..ir.describe(op) }),
+                false => it.use_variant(ir),
+            }
         }
         next_block = ir.next_block(block);
     }
@@ -63,10 +66,7 @@ fn clear_upper_halves(ir: &mut Ir, exit: Op) {
 
 /// The first field of an op that is a `K`.
 fn keyword<K: for<'c> AttrType<Value<'c> = K>>(ir: &Ir, op: Op) -> Option<K> {
-    MachineOp::of(ir, op)?.fields.iter().find_map(|field| match field.kind {
-        FieldKind::Keyword { slot, .. } => K::get(ir.cx(), ir.attr(op, slot)?),
-        _ => None,
-    })
+    MachineOp::of(ir, op)?.keyword(ir)
 }
 
 /// Whether nothing needs a value after the op at the cursor, as far as that is quick to see.
@@ -92,7 +92,7 @@ fn arrange_operands(ir: &mut Ir, has_vex: bool, op: Op) -> Result {
     else {
         return Ok(());
     };
-    let source = |ir: &Ir, value| source(ir, has_vex, value, operation.bytes_read(span.bytes())?);
+    let source = |ir: &Ir, value| source(ir, has_vex, value, operation.bytes_read(span)?);
     if let [a, b] = *ir.operands(op)
         && operation.commutes()
         && source(ir, b).is_none()

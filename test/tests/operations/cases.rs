@@ -7,8 +7,9 @@ use ropt::prelude::*;
 
 pub const INTEGERS: &[&str] = &["i1", "i8", "i16", "i32", "i64", "index"];
 pub const FLOATS: &[&str] = &["f32", "f64"];
-const INT_TESTS: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
-const FLOAT_TESTS: &[&str] = &[
+pub const INT_TESTS: &[&str] =
+    &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+pub const FLOAT_TESTS: &[&str] = &[
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule",
     "une", "uno", "true",
 ];

@@ -5,28 +5,24 @@ mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod program;
+mod suite;
+mod vectors;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use cases::{Case, Cases};
 use common::{compile, directive, is_executed, test_files, with_module};
 use libtest_mimic::{Arguments, Failed, Trial};
 use program::Call;
 use ropt::pass::FiredRules;
 use ropt::passes::TARGETS;
 use ropt::passes::codegen::Target;
-use ropt::{Ir, Tool};
+use ropt::{Context, Ir, Tool, Type};
 use ropt_test::trial_needing;
-
-static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| Cases::all().0);
-static MODULE: LazyLock<String> = LazyLock::new(|| program::module(&CASES));
-static CALLS: LazyLock<Vec<Call>> = LazyLock::new(|| {
-    with_module(&MODULE, |ir| Ok(program::calls(ir, &CASES))).expect("the cases verify")
-});
+use suite::{SCALARS, Suite, VECTORS};
 
 /// The dialects of which each op must be executed.
 const DIALECTS: &[&str] =
@@ -36,6 +32,7 @@ const NOT_FOR_CPUS: &[&str] = &["arith.scaling_", "vector.scalable.", "vector.vs
 
 /// One way to compile the cases.
 struct Build {
+    suite: &'static Suite,
     target: &'static dyn Target,
     cpu: usize,
     optimize: bool,
@@ -44,16 +41,29 @@ struct Build {
 }
 
 impl Build {
-    /// Each CPU at `-O0`, where every case keeps its form, and the portable one at `-O2` too.
+    /// Each CPU at `-O0`, where every case keeps its form, and the portable one at `-O2` too. Vectors of
+    /// each size that a CPU holds at `-O2`, which folds their loads, and of its largest at `-O0`.
     fn all_for(target: &'static dyn Target) -> Vec<Build> {
-        let build = |(cpu, optimize)| Build {
+        let build = |(suite, cpu, optimize)| Build {
+            suite,
             target,
             cpu,
             optimize,
             fired: FiredRules::default(),
             assembly: OnceLock::new(),
         };
-        (0..target.cpus().len()).map(|cpu| (cpu, false)).chain([(0, true)]).map(build).collect()
+        let (cx, mut all) = (Context::new(), vec![(&*SCALARS, 0, true)]);
+        for cpu in 0..target.cpus().len() {
+            let is_held = |(bytes, _): &&(i64, _)| {
+                target.register_class(&cx, cpu, Type::vector(&cx, &[*bytes], Type::I8)).is_some()
+            };
+            let held = || VECTORS.iter().filter(is_held).map(|(_, suite)| &**suite);
+            all.extend(held().map(|suite| (suite, cpu, true)));
+            all.extend(
+                [&*SCALARS].into_iter().chain(held().next_back()).map(|it| (it, cpu, false)),
+            );
+        }
+        all.into_iter().map(build).collect()
     }
 
     fn arch(&self) -> &'static str {
@@ -69,7 +79,7 @@ impl Build {
     }
 
     fn assembly(&self) -> Result<String, Failed> {
-        self.assembly.get_or_init(|| self.compile(&MODULE)).clone()
+        self.assembly.get_or_init(|| self.compile(&self.suite.module)).clone()
     }
 
     fn link(&self, folder: &Path) -> Result<(), Failed> {
@@ -77,7 +87,7 @@ impl Build {
         fs::write(folder.join("driver.c"), include_str!("driver.c"))?;
         fs::write(
             folder.join("cases.h"),
-            (0..CASES.len()).map(|it| format!("CASE({it})\n")).collect::<String>(),
+            (0..self.suite.cases.len()).map(|it| format!("CASE({it})\n")).collect::<String>(),
         )?;
         let linked = Command::new(self.target.toolchain().compiler)
             .args(["driver.c", "cases.s", "-lm"])
@@ -97,7 +107,11 @@ impl Build {
         if !self.runs_here() {
             return Ok(());
         }
-        let words = CALLS.iter().flat_map(|call| [call.case as u64].into_iter().chain(call.inputs));
+        let words = self
+            .suite
+            .calls()
+            .iter()
+            .flat_map(|call| [call.case as u64].into_iter().chain(call.inputs));
         fs::write(folder.join("calls"), words.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())?;
         let mut command = Command::new("timeout");
         command.arg("120").args(self.target.toolchain().emulator).arg(folder.join("a.out"));
@@ -107,17 +121,19 @@ impl Build {
             let [a, b, c] = call.inputs;
             format!(
                 "{}\non {a:#x}, {b:#x}, {c:#x} must give {:#x}",
-                CASES[call.case].body, call.result
+                self.suite.cases[call.case].body, call.result
             )
         };
-        for (call, got) in CALLS.iter().zip(results.iter().copied().map(u64::from_le_bytes)) {
-            if !call.accepts(CASES[call.case].result, got) {
+        for (call, got) in
+            self.suite.calls().iter().zip(results.iter().copied().map(u64::from_le_bytes))
+        {
+            if !call.accepts(self.suite.cases[call.case].result, got) {
                 wrong
                     .entry(call.case)
                     .or_insert_with(|| format!("{}, and gives {got:#x}", describe(call)));
             }
         }
-        if let Some(call) = CALLS.get(results.len()) {
+        if let Some(call) = self.suite.calls().get(results.len()) {
             wrong.insert(call.case, format!("{}, and ends with {}", describe(call), run.status));
         }
         none_of("are wrong", wrong.into_values().map(|it| it + "\n").collect())
@@ -134,9 +150,11 @@ impl Build {
         let tools = build.target.toolchain();
         let needs: Vec<&String> =
             [&tools.compiler].into_iter().chain(tools.emulator.first()).collect();
-        trial_needing(format!("{}: {cpu} -O{level} {what}", build.arch()), &needs, move || {
-            builds[position].test()
-        })
+        trial_needing(
+            format!("{}: {cpu} -O{level} on {} {what}", build.arch(), build.suite.name),
+            &needs,
+            move || builds[position].test(),
+        )
     }
 }
 
@@ -156,9 +174,11 @@ fn every_rule_is_reached(builds: &[Build]) -> Result<(), Failed> {
         test_files()?.iter().filter(|(path, text)| is_executed(path, text, builds[0].arch()))
     {
         let cpu = directive(text, "FLAGS").into_iter().find_map(|flag| flag.strip_prefix("--cpu="));
-        for build in
-            builds.iter().filter(|build| cpu.is_none_or(|cpu| cpu == target.cpus()[build.cpu]))
-        {
+        let is_for_it = |build: &&Build| {
+            build.suite.name == SCALARS.name
+                && cpu.is_none_or(|cpu| cpu == target.cpus()[build.cpu])
+        };
+        for build in builds.iter().filter(is_for_it) {
             build.compile(text).map_err(|error| {
                 format!("{}: {}", path.display(), error.message().unwrap_or(""))
             })?;
@@ -188,7 +208,7 @@ fn every_op_is_executed() -> Result<(), Failed> {
         .iter()
         .filter(|(path, text)| is_executed(path, text, "x86_64"))
         .map(|(_, text)| text);
-    for text in programs.chain([&*MODULE]) {
+    for text in programs.chain([&SCALARS.module]) {
         with_module(text, |ir: &mut Ir| {
             Ok(executed.extend(ir.walk(ir.root()).map(|op| ir.def(op).name)))
         })?;

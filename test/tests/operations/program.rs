@@ -11,6 +11,9 @@ use crate::cases::{Case, is_float, width};
 /// How many rows of inputs a case gets, at most.
 const ROWS: usize = 160;
 
+/// Chooses the inputs of a case, given their types.
+pub type Rows = fn(&mut Rng, &[&str]) -> Vec<[u64; 3]>;
+
 /// One call, and its right result.
 pub struct Call {
     pub case: usize,
@@ -51,7 +54,7 @@ pub fn module(cases: &[Case]) -> String {
     text
 }
 
-fn edges(ty: &str) -> Vec<u64> {
+pub fn edges(ty: &str) -> Vec<u64> {
     let bits = width(ty);
     if !is_float(ty) {
         let (least, pattern) = (-1_i64 << (bits - 1), 0x5a3c_96e1_7b0d_f284);
@@ -91,7 +94,7 @@ fn edges(ty: &str) -> Vec<u64> {
 }
 
 /// Every combination of edge values, or a seeded sample of them in which a quarter are equal pairs.
-fn rows(rng: &mut Rng, types: &[&str]) -> Vec<[u64; 3]> {
+pub fn rows(rng: &mut Rng, types: &[&str]) -> Vec<[u64; 3]> {
     let edges: Vec<Vec<u64>> = types.iter().map(|ty| edges(ty)).collect();
     let combinations: usize = edges.iter().map(Vec::len).product();
     let row = |mut number: usize| {
@@ -116,7 +119,7 @@ fn rows(rng: &mut Rng, types: &[&str]) -> Vec<[u64; 3]> {
 }
 
 /// The calls whose result is defined, and is neither poison nor one of several.
-pub fn calls(ir: &Ir, cases: &[Case]) -> Vec<Call> {
+pub fn calls(ir: &Ir, cases: &[Case], rows: Rows) -> Vec<Call> {
     let (mut interpreter, mut rng, mut calls) =
         (Interpreter::new(ir, std::io::sink()), Rng::with_seed(1), Vec::new());
     for (number, (case, function)) in cases.iter().zip(ir.ops(ir.body())).enumerate() {

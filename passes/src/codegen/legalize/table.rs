@@ -46,7 +46,7 @@ macro_rules! legality {
         vec![$($crate::codegen::legalize::Entry {
             ops: &[$(<$op as $crate::__ir::def::OpView>::DEF),*],
             types: &[$($crate::__ir::Type::$ty),*],
-            bytes: [$(&$bytes as &[u32],)? &[]][0],
+            bytes: [$(&$bytes[..],)? &[][..]][0],
             action: $action,
         }),*]
     }};

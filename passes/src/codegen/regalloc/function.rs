@@ -76,7 +76,7 @@ impl Function {
         let volatile = machine.target.registers().volatile.iter().copied().map(physical).collect();
         let word = i64::from(machine.target.layout().pointer_bits / 8);
         let mut function =
-            Function { volatile, widest: [word, SLOT_BYTES, SLOT_BYTES], ..Function::default() };
+            Function { volatile, widest: [word, SLOT_BYTES, word], ..Function::default() };
         let number = |number: u32| regalloc2::Block::new(number as usize);
         for (own, &block) in (0..).zip(cfg.blocks()) {
             for &arg in ir.args(block) {
