@@ -7,6 +7,7 @@ pub mod cf;
 pub mod func;
 pub mod index;
 pub mod index_list;
+pub mod llvm;
 pub mod machine;
 pub mod math;
 pub mod mem;
@@ -29,6 +30,7 @@ pub static ALL: &[&DialectDef] = &[
     &cf::DIALECT,
     &func::DIALECT,
     &index::DIALECT,
+    &llvm::DIALECT,
     &math::DIALECT,
     &machine::DIALECT,
     &mem::DIALECT,

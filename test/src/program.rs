@@ -82,7 +82,9 @@ impl Row {
             Method::Interpret => format!("{tool} --interpret %s"),
             Method::Compile { linker, emulator } => {
                 let c_file = file.sibling("c").map_or(String::new(), |path| quoted(&path));
-                let link = format!("{linker} -O1 %t.s {c_file} -lm -Wl,--fatal-warnings -o %t");
+                let link = format!(
+                    "{linker} -O1 -fasynchronous-unwind-tables %t.s {c_file} -lm -Wl,--fatal-warnings -o %t"
+                );
                 shell.run(&format!("{compile} %s -o %t.s && {link} -Wa,--fatal-warnings"), 0)?;
                 format!("{emulator} %t; exit")
             }

@@ -178,6 +178,8 @@ impl Properties {
     pub const STOPS: Self = Self(1 << 6);
     /// It changes the stack pointer by an amount that is not known.
     pub const MOVES_STACK: Self = Self(1 << 7);
+    /// It is [`InlineAsm`](super::InlineAsm), whose text and constraints stand in for a row.
+    pub const INLINE: Self = Self(1 << 15);
 
     /// The union.
     pub const fn with(self, other: Self) -> Self {

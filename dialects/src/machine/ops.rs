@@ -2,7 +2,7 @@
 
 use ropt_ir::prelude::*;
 
-use super::{Base, dispatch, syntax};
+use super::{Base, Instruction, Properties, dispatch, syntax};
 use crate::mem::POINTER;
 
 attr_type!(pub FixedBase: Base = "a symbol or a place in the frame",
@@ -55,11 +55,36 @@ ops! {
         verify: dispatch::verify,
     }
 
+    /// Inline assembly whose values are all in registers. After allocation it has no values: the text
+    /// names the registers, and the constraints list those that it overwrites.
+    op InlineAsm = "inline_asm" (#text: StringAttr, #constraints: StringAttr, operands: [ANY], #aligned_stack: Flag) -> (results: [ANY]) {
+        implements: [INLINE],
+        effects: [Read, Write],
+        format: "(`aligned_stack` $aligned_stack^)? $text `,` $constraints `(` $operands `)` attr-dict `:` functional-type($operands, results)",
+    }
+
     /// Starts an epilogue. After the return that ends it, unwinding goes on as it was here.
     op Epilogue = "epilogue" () {
         format: "attr-dict",
     }
 }
+
+/// What passes on machine code may assume of inline assembly: nothing.
+const INLINE: Instruction = Instruction {
+    fields: &[],
+    results: 0,
+    temporaries: 0,
+    operands: 0,
+    labels: 0,
+    properties: Properties::INLINE
+        .with(Properties::FLAGS)
+        .with(Properties::READS)
+        .with(Properties::WRITES),
+    text: &[],
+    lines: 0,
+    register_name: |_, _| None,
+    variant: None,
+};
 
 /// The size and the alignment of a stack slot, in bytes.
 pub type StackSlot = [i64; 2];

@@ -106,7 +106,7 @@ impl MachineOp {
     /// Whether it names registers, and has no values.
     #[inline]
     pub fn is_allocated(self, ir: &Ir) -> bool {
-        ir.attr(self.op, REGISTERS_SLOT).is_some()
+        (ir.attr(self.op, REGISTERS_SLOT).is_some() && !self.has(Properties::INLINE))
             || (ir.operands(self.op).is_empty()
                 && ir.results(self.op).is_empty()
                 && self.register_fields() + self.address_registers(ir) == 0)

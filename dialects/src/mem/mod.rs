@@ -164,6 +164,14 @@ ops! {
         format: "$callee `(` $operands `)` attr-dict `:` type($callee) `,` functional-type($operands, results)",
     }
 
+    template Assembly (#text: StringAttr, #constraints: StringAttr, operands: [ANY], #aligned_stack: Flag) -> (results: [ANY]) {
+        format: "(`aligned_stack` $aligned_stack^)? $text `,` $constraints `(` $operands `)` attr-dict `:` functional-type($operands, results)",
+    }
+    /// Inline assembly, with the text and the constraints of `llvm.inline_asm`, and any number of results.
+    op Asm = "asm": Assembly { effects: [Read, Write] }
+    /// Inline assembly that only computes its results. Two that are alike may be merged.
+    op PureAsm = "pure_asm": Assembly { traits: [NO_EFFECTS] }
+
     /// Stops the program with a signal.
     op Trap = "trap" () {
         implements: [meaning::TRAP],

@@ -1,6 +1,7 @@
 //! The AArch64 target: Armv8-A, with the AAPCS64 ABI.
 
 mod abi;
+mod asm;
 mod frame;
 mod immediates;
 mod legality;
@@ -15,6 +16,7 @@ use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
 use ropt_ir::prelude::*;
 
 use crate::codegen::abi::{Placement, Signature};
+use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Registers, Syntax, Target, Toolchain};
@@ -126,6 +128,10 @@ impl Target for A64 {
 
     fn peephole(&self, ir: &mut Ir, body: Region) -> Result {
         peephole::run(ir, body)
+    }
+
+    fn inline_assembly(&self) -> &'static InlineAssembly {
+        &asm::INLINE_ASSEMBLY
     }
 
     fn syntax(&self) -> &'static Syntax {

@@ -107,6 +107,13 @@ fn build_frame(ir: &mut Ir, machine: &Machine, function: machine::Func) -> Resul
         for register in &it.registers(ir)[..usize::from(it.results + it.temporaries)] {
             is_written[register.class() as usize][usize::from(register.number())] = true;
         }
+        if let Some(assembly) = ir.cast(op) {
+            let (written, calls) = super::asm::written(ir, target, assembly)?;
+            written
+                .iter()
+                .for_each(|it| is_written[it.class() as usize][usize::from(it.number())] = true);
+            frame.calls |= calls;
+        }
         frame.calls |= it.has(Properties::CALLS);
         frame.moves_stack |= it.has(Properties::MOVES_STACK);
         exits.extend(it.has(Properties::RETURNS).then_some(op));

@@ -31,6 +31,9 @@ const OTHER_BYTES: i64 = 64;
 impl Reach {
     fn bytes(&self, ir: &Ir, op: Op) -> i64 {
         match ir.def(op).interface::<Instruction>() {
+            _ if let Some(assembly) = ir.cast(op) => {
+                super::asm::most_lines(ir, assembly) * self.line_bytes
+            }
             Some(instruction) => i64::from(instruction.lines) * self.line_bytes,
             None => OTHER_BYTES,
         }

@@ -4,6 +4,7 @@ use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
 use ropt_ir::prelude::*;
 
 use super::abi::{Callee, Placement, Signature};
+use super::asm::InlineAssembly;
 use super::frame::{Frame, Move};
 use super::isel::UpperBits;
 use super::legalize::Entry;
@@ -131,6 +132,11 @@ pub trait Target: Sync {
         frame: &Frame,
         place: Address<Register>,
     ) -> Address<Register>;
+
+    /// The constraints and modifiers of its inline assembly.
+    fn inline_assembly(&self) -> &'static InlineAssembly {
+        &InlineAssembly::PLAIN
+    }
 
     /// How its assembly is spelt.
     fn syntax(&self) -> &'static Syntax;

@@ -9,6 +9,7 @@ pub mod func;
 pub mod index;
 pub mod index_math;
 pub mod library;
+pub mod llvm;
 mod lower;
 pub mod memref;
 mod partial;
@@ -56,6 +57,7 @@ pub static LOWERINGS: &[&Lowering] = &[
     &cf::LOWERING,
     &func::LOWERING,
     &index::LOWERING,
+    &llvm::LOWERING,
     &memref::LOWERING,
     &print::LOWERING,
     &scf::LOWERING,

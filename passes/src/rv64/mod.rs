@@ -1,6 +1,7 @@
 //! The RISC-V target: RV64GC, with the LP64D ABI.
 
 mod abi;
+mod asm;
 mod frame;
 mod legality;
 mod materialize;
@@ -14,6 +15,7 @@ use ropt_dialects::rv64::{self, Condition};
 use ropt_ir::prelude::*;
 
 use crate::codegen::abi::{Placement, Signature};
+use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
 use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
@@ -136,6 +138,10 @@ impl Target for Rv64 {
         place: Address<Register>,
     ) -> Address<Register> {
         frame::address(ir, frame, place)
+    }
+
+    fn inline_assembly(&self) -> &'static InlineAssembly {
+        &asm::INLINE_ASSEMBLY
     }
 
     fn syntax(&self) -> &'static Syntax {

@@ -1,6 +1,7 @@
 //! The x86-64 target, with the System V ABI.
 
 mod abi;
+mod asm;
 mod copies;
 mod frame;
 mod legality;
@@ -16,6 +17,7 @@ use ropt_dialects::x64::{self, Condition};
 use ropt_ir::prelude::*;
 
 use crate::codegen::abi::{Placement, Signature};
+use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Machine, Registers, Syntax, Target, Toolchain};
@@ -150,6 +152,10 @@ impl Target for X64 {
         place: Address<Register>,
     ) -> Address<Register> {
         frame::address(frame, place)
+    }
+
+    fn inline_assembly(&self) -> &'static InlineAssembly {
+        &asm::INLINE_ASSEMBLY
     }
 
     fn syntax(&self) -> &'static Syntax {

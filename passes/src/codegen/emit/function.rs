@@ -9,7 +9,7 @@ use ropt_ir::SideTable;
 use ropt_ir::prelude::*;
 
 use super::{Marks, Syntax, start_symbol, write_symbol};
-use crate::codegen::Target;
+use crate::codegen::{Target, asm};
 
 struct Writer<'a> {
     out: &'a mut String,
@@ -20,6 +20,8 @@ struct Writer<'a> {
     label_stem: String,
     /// The number of each block that a label is written for.
     labels: SideTable<Block, u32>,
+    /// How many pieces of inline assembly have been written.
+    assemblies: u32,
 }
 
 /// The successor that control goes on to when an op's own text does not branch.
@@ -46,6 +48,7 @@ pub(super) fn write(
         syntax,
         label_stem: format!(".L{name}."),
         labels: SideTable::default(),
+        assemblies: 0,
     };
     let (mut previous_end, mut count) = (None, 0);
     for block in ir.blocks(body) {
@@ -81,6 +84,7 @@ impl Writer<'_> {
             self.marks.add(self.out, ir, op);
             match MachineOp::of(ir, op).filter(|it| it.is_allocated(ir)) {
                 Some(it) if it.labels == 1 => jump = it.text,
+                Some(_) if let Some(assembly) = ir.cast(op) => self.inline_assembly(assembly)?,
                 Some(it) if it.text.is_empty() => {}
                 Some(it) if it.is_table() => self.instruction(it).map(|()| self.table(it))?,
                 Some(it) => self.instruction(it)?,
@@ -107,6 +111,14 @@ impl Writer<'_> {
             }
             self.out.push('\n');
         }
+        Ok(())
+    }
+
+    fn inline_assembly(&mut self, op: machine::InlineAsm) -> Result {
+        self.assemblies += 1;
+        let unique = format!("{}{}", &self.label_stem[".L".len()..], self.assemblies);
+        let text = asm::finished(self.ir, op, self.syntax, &unique)?;
+        self.out.extend(["\t", &text, "\n"]);
         Ok(())
     }
 

@@ -31,6 +31,8 @@ rules! {
     mem::CallPointer => fn calls::select_call;
     func::Return => fn calls::select_return;
     cf::Br => fn select_jump;
+    mem::Asm => fn super::asm::select;
+    mem::PureAsm => fn super::asm::select;
     machine::Dispatch => fn select_table;
 
     // The bits above a narrow integer may be anything, so narrowing takes no instruction.

@@ -5,13 +5,15 @@ use regalloc2::{
     VReg,
 };
 use ropt_dialects::machine::{
-    Allowed, FieldKind, MachineOp, Properties, Register, RegisterClass, RegisterField, Reinterpret,
+    Allowed, FieldKind, InlineAsm, MachineOp, Properties, Register, RegisterClass, RegisterField,
+    Reinterpret,
 };
 use ropt_ir::SideTable;
 use ropt_ir::analysis::Cfg;
 use ropt_ir::prelude::*;
 
 use crate::codegen::Machine;
+use crate::codegen::asm::{self, Demands};
 
 /// The unit in which spill slots are counted, in bytes.
 pub(super) const SLOT_BYTES: i64 = 4;
@@ -66,6 +68,8 @@ pub(super) struct Function {
     registers: SideTable<Value, VReg>,
     register_count: usize,
     volatile: PRegSet,
+    /// The number of each instruction that is inline assembly, and what it clobbers.
+    clobbers: Vec<(usize, PRegSet)>,
     /// Per class, the bytes of its widest value.
     pub(super) widest: [i64; 3],
     pub(super) moves_stack: bool,
@@ -179,6 +183,30 @@ impl Function {
                 this.operands.items.push(Operand::new(register, constraint, kind, position));
                 Ok::<(), Diagnostic>(())
             };
+        if let Some(assembly) = ir.cast::<InlineAsm>(it.op) {
+            // The ops after it count too, so the first in a function looks at all.
+            if self.clobbers.is_empty() {
+                let moves =
+                    |op| MachineOp::of(ir, op).is_some_and(|it| it.has(Properties::MOVES_STACK));
+                self.moves_stack =
+                    ir.parent(it.op).is_some_and(|function| ir.walk(function).any(moves));
+            }
+            let Demands { fields, clobbers } =
+                asm::demands(ir, machine.target, assembly, self.moves_stack)?;
+            self.clobbers.push((
+                self.instructions.items.len() - 1,
+                clobbers.into_iter().map(physical).collect(),
+            ));
+            for (number, field) in fields.into_iter().enumerate() {
+                let is_result = number < ir.results(it.op).len();
+                push(
+                    self,
+                    field,
+                    if is_result { OperandKind::Def } else { OperandKind::Use },
+                    false,
+                )?;
+            }
+        }
         let (results_end, outputs_end) = (it.results, it.results + it.temporaries);
         for number in 0..outputs_end + it.operands {
             let field = it.fields.iter().find_map(|field| match field.kind {
@@ -256,6 +284,9 @@ impl regalloc2::Function for Function {
     }
 
     fn inst_clobbers(&self, number: Inst) -> PRegSet {
+        if let Ok(at) = self.clobbers.binary_search_by_key(&number.index(), |it| it.0) {
+            return self.clobbers[at].1;
+        }
         if !self.instruction(number).has(Properties::CALLS) {
             return PRegSet::empty();
         }

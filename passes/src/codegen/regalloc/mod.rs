@@ -87,7 +87,7 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
             ir.move_block(block, body, None);
         }
         insert_copies(ir, machine, &function, output, spills);
-        assign(ir, &function, output, &cfg)
+        assign(ir, machine, &function, output, &cfg)
     })
 }
 
@@ -121,7 +121,13 @@ fn insert_copies(
 }
 
 /// Goes backwards, so that a value has lost its uses by the time that it is erased.
-fn assign(ir: &mut Ir, function: &Function, output: &Output, cfg: &Cfg) -> Result {
+fn assign(
+    ir: &mut Ir,
+    machine: &Machine,
+    function: &Function,
+    output: &Output,
+    cfg: &Cfg,
+) -> Result {
     let mut number = function.num_insts();
     for &block in cfg.blocks().iter().rev() {
         let mut next = ir.last_op(block);
@@ -133,7 +139,12 @@ fn assign(ir: &mut Ir, function: &Function, output: &Output, cfg: &Cfg) -> Resul
             }
             let Some(inst) = number.checked_sub(1).map(regalloc2::Inst::new) else { continue };
             let it = function.instruction(inst);
-            if it.op == op {
+            if let Some(assembly) = ir.cast(op) {
+                let registers =
+                    output.inst_allocs(inst).iter().filter_map(|it| it.as_reg()).map(register);
+                super::asm::assign(ir, machine, assembly, &registers.collect::<Vec<_>>())?;
+                number -= 1;
+            } else if it.op == op {
                 let fields =
                     &output.inst_allocs(inst)[..it.register_fields() + it.address_registers(ir)];
                 let registers: SmallVec<[Register; 8]> =
