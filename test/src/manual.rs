@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use libtest_mimic::{Failed, Trial};
+use regex::Regex;
 use tempfile::TempDir;
 
 use crate::shell::Shell;
@@ -16,6 +17,8 @@ struct Page {
     name: String,
     path: PathBuf,
     blocks: Vec<CodeBlock>,
+    /// The files that it links to.
+    links: Vec<String>,
 }
 
 struct CodeBlock {
@@ -81,7 +84,10 @@ impl Page {
             blocks.push(CodeBlock { line, words, text: body.flat_map(|it| [it, "\n"]).collect() });
         }
         let name = path.strip_prefix(root).unwrap_or(&path).display().to_string();
-        Ok(Self { name, path, blocks })
+        let link = Regex::new(r"\]\(([\w./-]+)[#)]").expect("the pattern is valid");
+        let prose = text.split("\n```").step_by(2);
+        let links = prose.flat_map(|it| link.captures_iter(it)).map(|it| it[1].into()).collect();
+        Ok(Self { name, path, blocks, links })
     }
 
     fn test(&self, tool: &Path, root: &Path) -> Result<(), Failed> {
@@ -94,9 +100,13 @@ impl Page {
         let shell = Shell::new(tool, &file)?;
         self.blocks.iter().try_for_each(|block| {
             self.test_block(block, &shell, folder.path()).map_err(|failure| {
-                format!("{}:{}: {}", self.name, block.line, failure.message().unwrap_or("")).into()
+                format!("{}:{}: {}", self.name, block.line, failure.message().unwrap_or(""))
             })
-        })
+        })?;
+        match self.links.iter().find(|link| !self.path.with_file_name(link).exists()) {
+            Some(link) => Err(format!("{} links to {link}, which is not there", self.name).into()),
+            None => Ok(()),
+        }
     }
 
     fn test_block(&self, block: &CodeBlock, shell: &Shell, folder: &Path) -> Result<(), Failed> {

@@ -18,6 +18,7 @@ fn main() -> ExitCode {
         mistakes("declarations"),
         mistakes("rules"),
         Trial::test("reference", reference::is_current),
+        Trial::test("table of pages", reference::readme_lists_each_page),
         trial_needing("progress", &["script"], progress::shows_only_on_a_slow_terminal_run),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

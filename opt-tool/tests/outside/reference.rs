@@ -33,3 +33,14 @@ pub fn is_current() -> Result<(), Failed> {
     }
     Ok(())
 }
+
+pub fn readme_lists_each_page() -> Result<(), Failed> {
+    let readme = std::fs::read_to_string("../README.md")?;
+    for entry in std::fs::read_dir("../docs")? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".md") && !readme.contains(&format!("](docs/{name}) |")) {
+            return Err(format!("the table in README.md lacks docs/{name}").into());
+        }
+    }
+    Ok(())
+}
