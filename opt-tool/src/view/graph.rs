@@ -14,7 +14,7 @@ const HEAD: &str = "digraph {\n  compound = true; labeljust = l; fontname = mono
 pub struct GraphOptions {
     /// How many characters of a type or an attribute are shown.
     pub longest_line: usize,
-    /// The attributes of each op.
+    /// The attributes of each op, other than those at their default.
     pub attributes: bool,
     /// The types of each op's results.
     pub result_types: bool,
@@ -84,6 +84,7 @@ impl OpGraph<'_> {
         let mut lines = vec![ir.name(op).escape_debug().to_string()];
         if self.options.attributes {
             let declared = ir.def(op).attrs.iter().zip(ir.attr_slots(op));
+            let declared = declared.filter(|(def, value)| def.default.map(|it| it(cx)) != **value);
             let declared = declared.filter_map(|(def, &value)| Some((def.name.into(), value?)));
             let extra = ir.extra_attrs(op).iter().map(|&(name, value)| (name.text(cx), value));
             for (name, value) in declared.chain(extra) {
