@@ -12,6 +12,7 @@ crate::instructions! {
     FloatJump(p: Format, c: Condition, a: FPR(p), b: FPR(p), yes: label, no: label) [flags] "fcmp {a}, {b}; b.{c} {yes}";
     ZeroJump(w: Size, z: ZeroTest, a: GPR(w), yes: label, no: label) "cb{z} {a}, {yes}";
     BitJump(w: Size, z: ZeroTest, a: GPR(w), bit: immediate, yes: label, no: label) "tb{z} {a}, #{bit}, {yes}";
+    TableJump(start: GPR, index: GPR, to: table) "ldrsw x16, [{start}, {index}, lsl #2]; add x16, x16, {start}; br x16";
     /// It raises `SIGILL`.
     Trap() [stops, writes] "udf #0";
 
@@ -19,13 +20,15 @@ crate::instructions! {
     Entry() [abi] "";
     Call(f: symbol) [abi, calls, flags] "bl {f}";
     CallPointer(f: GPR) [abi, calls, flags] "blr {f}";
+    TailCall(f: symbol) [abi, returns] "b {f}";
+    TailCallPointer(f: GPR) [abi, returns] "br {f}";
     Return() [abi, returns] "ret";
 
     /// Takes a multiple of 16 bytes of the stack. It touches each page, so that none of the guard is skipped.
     GrowStack(bytes: GPR) [flags, moves_stack]
         "mov x16, {bytes}; 1: ldr xzr, [sp]; cmp x16, #4096; b.lo 2f; sub sp, sp, #4096; sub x16, x16, #4096; b 1b; 2: sub sp, sp, x16; ldr xzr, [sp]";
     /// An address that depends on where the stack pointer now is.
-    StackAddress(m: address) -> (d: GPR) [reads] "add {d}, {m}";
+    StackAddress(m: address) -> (d: GPR) [reads] "add {d}, {m.base}, #{m.offset}";
     SaveStack() -> (d: GPR) [reads] "mov {d}, sp";
     RestoreStack(a: GPR) [moves_stack] "mov sp, {a}";
     TouchStack() [writes] "ldr xzr, [sp]";

@@ -6,7 +6,7 @@ crate::instructions! {
     dialect "a64", register_name;
 
     /// It copies the whole register, which most cores do by renaming it.
-    MoveFloat(a: FPR) -> (d: FPR) "mov {d}.16b, {a}.16b";
+    MoveFloat(a: FPR) -> (d: FPR) [copies] "mov {d}.16b, {a}.16b";
     ZeroFloat() -> (d: FPR) "movi {d}.2d, #0";
     /// A float of four bits of fraction and three of exponent, written in decimal.
     MoveFloatImm(p: Format, digits: immediate, exponent: immediate) -> (d: FPR(p)) "fmov {d}, #{digits}e{exponent}";

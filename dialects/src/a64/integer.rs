@@ -8,7 +8,7 @@ use super::operands::*;
 crate::instructions! {
     dialect "a64", register_name;
 
-    Move(w: Size, a: GPR(w)) -> (d: GPR(w)) "mov {d}, {a}";
+    Move(w: Size, a: GPR(w)) -> (d: GPR(w)) [copies] "mov {d}, {a}";
     /// A number that `movz`, `movn` or a logical immediate makes.
     MoveImm(w: Size, n: immediate) -> (d: GPR(w)) "mov {d}, #{n}";
     /// Replaces the 16 bits from bit `at` on.
@@ -16,7 +16,7 @@ crate::instructions! {
     SymbolAddress(s: symbol) -> (d: GPR) "adrp {d}, {s}; add {d}, {d}, :lo12:{s}";
     LoadGot(s: symbol) -> (d: GPR) "adrp {d}, :got:{s}; ldr {d}, [{d}, :got_lo12:{s}]";
     /// An address in the frame.
-    AddAddress(m: address) -> (d: GPR) "add {d}, {m}";
+    AddAddress(m: address) -> (d: GPR) "add {d}, {m.base}, #{m.offset}";
 
     ExtendZero(from: Part, a: GPR(32)) -> (d: GPR(32)) "uxt{from} {d}, {a}";
     ExtendSign(from: Part, w: Size, a: GPR(32)) -> (d: GPR(w)) "sxt{from} {d}, {a}";

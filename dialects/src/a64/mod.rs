@@ -7,6 +7,7 @@ mod control;
 mod float;
 mod integer;
 mod memory;
+mod neon;
 mod operands;
 
 #[allow(ambiguous_glob_reexports, reason = "each table has its own `OPS`")]
@@ -14,12 +15,13 @@ pub use control::*;
 pub use float::*;
 pub use integer::*;
 pub use memory::*;
+pub use neon::*;
 pub use operands::*;
 use ropt_ir::def::DialectDef;
 
 /// The dialect.
 pub static DIALECT: DialectDef = DialectDef {
-    ops: &[control::OPS, float::OPS, integer::OPS, memory::OPS],
+    ops: &[control::OPS, float::OPS, integer::OPS, memory::OPS, neon::OPS],
     enums: &[
         Size::DEF,
         Part::DEF,
@@ -30,6 +32,14 @@ pub static DIALECT: DialectDef = DialectDef {
         ZeroTest::DEF,
         Direction::DEF,
         Hint::DEF,
+        Lanes::DEF,
+        UnaryOp::DEF,
+        BinaryOp::DEF,
+        TernaryOp::DEF,
+        ShiftOp::DEF,
+        ResizeOp::DEF,
+        LongOp::DEF,
+        AcrossOp::DEF,
     ],
     ..DialectDef::named("a64")
 };

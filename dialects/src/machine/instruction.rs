@@ -180,6 +180,8 @@ impl Properties {
     pub const MOVES_STACK: Self = Self(1 << 7);
     /// It is [`InlineAsm`](super::InlineAsm), whose text and constraints stand in for a row.
     pub const INLINE: Self = Self(1 << 15);
+    /// All that it does is copy its operand, or the low part that it names.
+    pub const COPIES: Self = Self(1 << 12);
 
     /// The union.
     pub const fn with(self, other: Self) -> Self {

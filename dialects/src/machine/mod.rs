@@ -49,7 +49,7 @@ pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("
 /// | `n: immediate`, `f: symbol`, `to: label` | An `i64`, a symbol, a successor |
 /// | `to: table` | A [`Table`], whose blocks are the successors |
 /// | `m: address` | An [`Address`]; one per row |
-/// | `w: Size` | A case of an [`enum_attr!`](ropt_ir::enum_attr) that is stored as `Bare` |
+/// | `w: Size` | A case of an [`enum_attr!`](ropt_ir::enum_attr) that is stored as `Bare`. The assembly leaves out a first `_`, as of `_4s` |
 ///
 /// The brackets hold [`Properties`], in lower case. In the text, `{a}` is a field, `{a:8}` a register at
 /// another width, `{m..}` an address without its closing bracket, `{m.base}` and `{m.offset}` its parts,

@@ -3,7 +3,7 @@
 use ropt_ir::prelude::*;
 
 use super::{Base, Instruction, Properties, dispatch, syntax};
-use crate::mem::POINTER;
+use crate::mem::{Alignment, POINTER};
 
 attr_type!(pub FixedBase: Base = "a symbol or a place in the frame",
     get |cx, attr| Base::from_attr(cx, attr),
@@ -66,6 +66,16 @@ ops! {
     /// Starts an epilogue. After the return that ends it, unwinding goes on as it was here.
     op Epilogue = "epilogue" () {
         format: "attr-dict",
+    }
+
+    /// From here on, unwinding goes as it does at the function's entry.
+    op Frameless = "frameless" () {
+        format: "attr-dict",
+    }
+
+    /// As the first op of a block, makes its address a multiple of `bytes`.
+    op Align = "align" (#bytes: Alignment) {
+        format: "$bytes attr-dict",
     }
 }
 

@@ -7,7 +7,7 @@ use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
 use super::attrs::{REGISTERS_SLOT, abi_slots, pack};
-use super::{Address, FieldKind, Instruction, Properties, Register, Table};
+use super::{Address, FieldKind, Instruction, Properties, Register, RegisterField, Table, Width};
 
 /// An op of any machine dialect, with its row of the table.
 #[derive(Clone, Copy)]
@@ -65,6 +65,25 @@ impl MachineOp {
             _ => None,
         });
         found.map(|(slot, flipped)| ir.set_attr(self.op, slot, Some(flipped))).is_some()
+    }
+
+    /// The width at which it names its first result, unless that is the whole register.
+    pub fn result_bits(self, ir: &Ir) -> Option<u32> {
+        let first =
+            self.fields.get(self.fields.len() - usize::from(self.results + self.temporaries))?;
+        match first.kind {
+            FieldKind::Register(RegisterField { width: Width::Bits(bits), .. }) => {
+                Some(bits.into())
+            }
+            FieldKind::Register(RegisterField { width: Width::Field(position), .. }) => {
+                let FieldKind::Keyword { slot, id, .. } = self.fields[usize::from(position)].kind
+                else {
+                    return None;
+                };
+                ir.attr(self.op, slot)?.as_enumerant(id)
+            }
+            _ => None,
+        }
     }
 
     /// Its first immediate.

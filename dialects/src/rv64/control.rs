@@ -16,6 +16,8 @@ crate::instructions! {
     Entry() [abi] "";
     Call(f: symbol) [abi, calls] "call {f}@plt";
     CallPointer(f: GPR) [abi, calls] "jalr {f}";
+    TailCall(f: symbol) [abi, returns] "tail {f}@plt";
+    TailCallPointer(f: GPR) [abi, returns] "jr {f}";
     Return() [abi, returns] "ret";
 
     /// Takes a multiple of 16 bytes of the stack. It touches each half page, so that none of the guard is skipped.

@@ -5,7 +5,7 @@ use super::operands::*;
 crate::instructions! {
     dialect "rv64", register_name;
 
-    Fmv(a: FPR) -> (d: FPR) "fmv.d {d}, {a}";
+    Fmv(a: FPR) -> (d: FPR) [copies] "fmv.d {d}, {a}";
     ZeroFloat(w: Size) -> (d: FPR) "fmv.{w}.x {d}, zero";
     FromBits(w: Size, a: GPR) -> (d: FPR) "fmv.{w}.x {d}, {a}";
     ToBits(w: Size, a: FPR) -> (d: GPR) "fmv.x.{w} {d}, {a}";

@@ -6,7 +6,7 @@ use super::operands::*;
 crate::instructions! {
     dialect "rv64", register_name;
 
-    Mv(a: GPR) -> (d: GPR) "mv {d}, {a}";
+    Mv(a: GPR) -> (d: GPR) [copies] "mv {d}, {a}";
     Li(n: immediate) -> (d: GPR) "li {d}, {n}";
     Lui(n: immediate) -> (d: GPR) "lui {d}, {n}";
     AddressOf(m: address) -> (d: GPR) "addi {d}, {m.base}, {m.offset}";

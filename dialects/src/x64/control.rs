@@ -17,6 +17,8 @@ crate::instructions! {
     Entry() [abi] "";
     Call(f: symbol) [abi, calls, flags] "call {f}@PLT";
     CallPointer(f: GPR) [abi, calls, flags] "call *{f}";
+    TailCall(f: symbol) [abi, returns] "jmp {f}@PLT";
+    TailCallPointer(f: GPR) [abi, returns] "jmp *{f}";
     Return() [abi, returns] "ret";
     // Code that was compiled for SSE is slow while the upper halves of the vector registers are in use.
     CleanCall(f: symbol) [abi, calls, flags] "vzeroupper; call {f}@PLT";

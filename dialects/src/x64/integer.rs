@@ -5,7 +5,7 @@ use super::operands::*;
 crate::instructions! {
     dialect "x64", register_name;
 
-    Move(w: Size, a: GPR(w)) -> (d: GPR(w)) "mov{w} {a}, {d}";
+    Move(w: Size, a: GPR(w)) -> (d: GPR(w)) [copies] "mov{w} {a}, {d}";
     MoveImm(w: Size, n: immediate) -> (d: GPR(w)) "mov{w} ${n}, {d}";
     MoveImm64(n: immediate) -> (d: GPR) "movabsq ${n}, {d}";
     Zero() -> (d: GPR(32)) [flags] "xorl {d}, {d}";

@@ -6,7 +6,7 @@ use super::operation::*;
 crate::instructions! {
     dialect "x64", register_name, variant "vex";
 
-    MoveVector(v: Span, a: XMM(v)) -> (d: XMM(v)) "<v>movaps {a}, {d}";
+    MoveVector(v: Span, a: XMM(v)) -> (d: XMM(v)) [copies] "<v>movaps {a}, {d}";
     /// Under VEX this clears all of the register.
     ZeroVector() -> (d: XMM) "<v>xorps {d}, <{d}, >{d}";
     OnesVector(v: Span) -> (d: XMM(v)) "<v>pcmpeqd {d}, <{d}, >{d}";

@@ -2,6 +2,7 @@
 
 use ropt_dialects::arith::*;
 use ropt_dialects::math::*;
+use ropt_dialects::{simd, vector};
 use ropt_ir::Type;
 
 use crate::codegen::legalize::Entry;
@@ -23,5 +24,16 @@ pub(super) fn table() -> Vec<Entry> {
         [AddF, SubF, MulF, DivF, NegF, CmpF, ExtF, TruncF, Bitcast] on [F32, F64] => Legal;
         [MaximumF, MinimumF, MaxNumF, MinNumF, AbsF, Sqrt, Fma] on [F32, F64] => Legal;
         [Floor, Ceil, Trunc, Round, RoundEven] on [F32, F64] => Legal;
+
+        [Constant, Bitcast, simd::Blend, simd::Scalar, simd::LoadLow, simd::StoreLow] on [I8, I16, I32, I64, F32, F64] in [16] => Legal;
+        [vector::Broadcast, vector::Extract, vector::Insert, vector::Shuffle] on [I8, I16, I32, I64, F32, F64] in [16] => Legal;
+        [AddI, SubI, AndI, OrI, XOrI, ShLI, ShRSI, ShRUI, AbsI, CtPop] on [I8, I16, I32, I64] in [16] => Legal;
+        [simd::ShL, simd::ShRS, simd::ShRU, simd::CmpI, simd::ToBits] on [I8, I16, I32, I64] in [16] => Legal;
+        [MulI, MinSI, MaxSI, MinUI, MaxUI, CountLeadingZeros, vector::Reduction] on [I8, I16, I32] in [16] => Legal;
+        [simd::ExtendS, simd::ExtendU, simd::Pack, simd::DotPairs] on [I16, I32, I64] in [16] => Legal;
+        [SIToFP, UIToFP, FPToSI, FPToUI] on [I32, I64] in [16] => Legal;
+        [AddF, SubF, MulF, DivF, NegF, AbsF, Sqrt, Fma, simd::CmpF] on [F32, F64] in [16] => Legal;
+        [MaximumF, MinimumF, MaxNumF, MinNumF, Floor, Ceil, Trunc, Round, RoundEven] on [F32, F64] in [16] => Legal;
+        [simd::ExtendF, simd::ExtendSIToFP, simd::NarrowF, simd::NarrowFPToSI] on [F64] in [16] => Legal;
     }
 }

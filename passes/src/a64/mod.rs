@@ -1,4 +1,4 @@
-//! The AArch64 target: Armv8-A, with the AAPCS64 ABI.
+//! The AArch64 target: Armv8-A with NEON, and the AAPCS64 ABI.
 
 mod abi;
 mod asm;
@@ -7,9 +7,9 @@ mod immediates;
 mod legality;
 mod materialize;
 mod operands;
-mod peephole;
 mod select;
 mod syntax;
+mod upper_bits;
 
 use ropt_dialects::a64::{self, Condition, ZeroTest};
 use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
@@ -18,12 +18,21 @@ use ropt_ir::prelude::*;
 use crate::codegen::abi::{Placement, Signature};
 use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
+use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
-use crate::codegen::{Registers, Syntax, Target, Toolchain};
+use crate::codegen::{Reach, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
 
 /// The target.
 pub struct A64;
+
+static REACH: Reach = Reach {
+    line_bytes: 4,
+    branch: 1 << 20,
+    jump: 1 << 27,
+    shorter: &[(a64::BitJump::DEF, 1 << 15)],
+    far_jump: None,
+};
 
 impl Target for A64 {
     fn names(&self) -> &'static [&'static str] {
@@ -46,11 +55,11 @@ impl Target for A64 {
         DataLayout { pointer_bits: 64, special_spaces: &[] }
     }
 
-    fn register_class(&self, _: &Context, _: usize, ty: Type) -> Option<RegisterClass> {
+    fn register_class(&self, cx: &Context, _: usize, ty: Type) -> Option<RegisterClass> {
         match ty {
             Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 => Some(a64::GPR),
             Type::F32 | Type::F64 => Some(a64::FPR),
-            _ => None,
+            _ => operands::arrangement(cx, ty).map(|_| a64::FPR),
         }
     }
 
@@ -60,6 +69,10 @@ impl Target for A64 {
 
     fn selection(&self) -> &'static [&'static [Pattern]] {
         select::RULES
+    }
+
+    fn upper_bits(&self) -> &'static [(&'static [&'static OpDef], UpperBits)] {
+        upper_bits::TABLE
     }
 
     fn materialization(&self) -> &'static [&'static [Pattern]] {
@@ -89,8 +102,20 @@ impl Target for A64 {
         }
     }
 
+    fn tail_call(&self, call: &OpDef) -> Option<&'static OpDef> {
+        Some(if call == a64::Call::DEF { a64::TailCall::DEF } else { a64::TailCallPointer::DEF })
+    }
+
     fn jump(&self) -> &'static OpDef {
         a64::Jump::DEF
+    }
+
+    fn jump_table(&self) -> Option<&'static OpDef> {
+        Some(a64::TableJump::DEF)
+    }
+
+    fn reach(&self) -> Option<&'static Reach> {
+        Some(&REACH)
     }
 
     fn negate_branch(&self, ir: &mut Ir, branch: MachineOp) -> bool {
@@ -124,10 +149,6 @@ impl Target for A64 {
         place: Address<Register>,
     ) -> Address<Register> {
         frame::address(ir, frame, place)
-    }
-
-    fn peephole(&self, ir: &mut Ir, body: Region) -> Result {
-        peephole::run(ir, body)
     }
 
     fn inline_assembly(&self) -> &'static InlineAssembly {

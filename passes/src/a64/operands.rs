@@ -1,16 +1,14 @@
 //! The tests that AArch64's rules put to types and operands.
 
-use ropt_dialects::a64::{Condition, Extend, Format, Part, Shift, Size};
-use ropt_dialects::arith::{
-    ExtSI, ExtUI, FastMath, FloatPredicate, IntPredicate, MulF, MulI, ShLI, ShRSI, ShRUI,
-};
+use ropt_dialects::a64::{Condition, Extend, Format, Lanes, Part, Shift, Size};
+use ropt_dialects::arith::{ExtSI, ExtUI, FloatPredicate, IntPredicate, MulI, ShLI, ShRSI, ShRUI};
 use ropt_dialects::machine::{Address, Base, Extension};
 use ropt_dialects::mem;
 use ropt_ir::prelude::*;
 
 use super::immediates::{is_addend, is_bitmask, is_offset};
 use crate::codegen::isel::match_address;
-pub(super) use crate::codegen::isel::{power_of_two, shift_count};
+pub(super) use crate::codegen::isel::{fusable, may_contract, power_of_two, shift_count};
 
 /// An integer or pointer type, with the size at which it is computed.
 pub(super) fn register(ir: &Ir, ty: Type) -> Option<Size> {
@@ -37,6 +35,29 @@ pub(super) fn float(_: &Ir, ty: Type) -> Option<Format> {
         Type::F64 => Some(Format::Double),
         _ => None,
     }
+}
+
+/// A vector type that fills a register.
+pub(super) fn lanes(ir: &Ir, ty: Type) -> Option<Lanes> {
+    arrangement(ir.cx(), ty)
+}
+
+pub(super) fn arrangement(cx: &Context, ty: Type) -> Option<Lanes> {
+    let vector = ty.as_vector(cx)?;
+    let bits = vector.element.int_width().or(match vector.element {
+        Type::F32 => Some(32),
+        Type::F64 => Some(64),
+        _ => None,
+    })?;
+    Lanes::of_bits(bits)
+        .filter(|_| vector.shape[..] == [i64::from(128 / bits)] && !vector.scalable[0])
+}
+
+/// Makes an instruction at the cursor, and gives its result.
+pub(super) fn make(ir: &mut Ir, ty: Type, mut new: NewOp) -> Value {
+    new.result_types.push(ty);
+    let op = ir.create(&new);
+    ir.result(op)
 }
 
 /// A constant that `add`, `sub` and `cmp` take.
@@ -95,12 +116,6 @@ pub(super) fn extended(ir: &Ir, value: Value) -> Option<(Value, Extend, Part, i6
 pub(super) fn product(ir: &Ir, value: Value) -> Option<(Value, Value)> {
     let op = ir.cast::<MulI>(absorbable(ir, value)?)?;
     Some((op.lhs(ir), op.rhs(ir)))
-}
-
-/// The factors of an absorbable product of floats that need not be rounded before it is added to.
-pub(super) fn fusable(ir: &Ir, value: Value) -> Option<(Value, Value)> {
-    let op = ir.cast::<MulF>(absorbable(ir, value)?)?;
-    op.fastmath(ir).contains(FastMath::CONTRACT).then(|| (op.lhs(ir), op.rhs(ir)))
 }
 
 /// A pointer as the addressing mode of an access of `bits`.

@@ -11,9 +11,10 @@ pub(super) static SYNTAX: Syntax = Syntax {
     space_prefixes: &[],
     address,
     function_alignment: 4,
+    loop_alignment: 4,
 };
 
-/// The brackets are in the rows, so that `add` can take the same text.
+/// The brackets are in the rows.
 fn address(out: &mut String, address: Address<Register>, symbol: Option<&str>) {
     let name = |register, bits| register_name(register, bits).unwrap_or_default();
     out.push_str(if let Base::Register(base) = address.base {

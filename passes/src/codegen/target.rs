@@ -84,6 +84,11 @@ pub trait Target: Sync {
     /// The instruction that calls.
     fn call(&self, cx: &Context, callee: Callee) -> NewOp;
 
+    /// For an instruction that calls, the one with the same fields that jumps there and so leaves the function.
+    fn tail_call(&self, _call: &OpDef) -> Option<&'static OpDef> {
+        None
+    }
+
     /// The instruction that jumps to its one label.
     fn jump(&self) -> &'static OpDef;
 
@@ -112,11 +117,6 @@ pub trait Target: Sync {
 
     /// Makes, at the cursor, the instructions for a copy that the allocator asks for.
     fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move);
-
-    /// Runs on each function once it has registers and a frame, to use shorter forms that only show then.
-    fn peephole(&self, _ir: &mut Ir, _body: Region) -> Result {
-        Ok(())
-    }
 
     /// Makes, at the cursor, the instructions that set a frame up.
     fn prologue(&self, ir: &mut Ir, frame: &Frame);

@@ -99,6 +99,10 @@ impl Target for Rv64 {
         }
     }
 
+    fn tail_call(&self, call: &OpDef) -> Option<&'static OpDef> {
+        Some(if call == rv64::Call::DEF { rv64::TailCall::DEF } else { rv64::TailCallPointer::DEF })
+    }
+
     fn jump(&self) -> &'static OpDef {
         rv64::Jump::DEF
     }

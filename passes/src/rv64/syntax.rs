@@ -11,6 +11,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     space_prefixes: &[],
     address,
     function_alignment: 2,
+    loop_alignment: 0,
 };
 
 fn address(out: &mut String, address: Address<Register>, symbol: Option<&str>) {

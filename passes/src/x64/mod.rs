@@ -117,6 +117,14 @@ impl Target for X64 {
         }
     }
 
+    fn tail_call(&self, call: &OpDef) -> Option<&'static OpDef> {
+        let pairs = [
+            (x64::Call::DEF, x64::TailCall::DEF),
+            (x64::CallPointer::DEF, x64::TailCallPointer::DEF),
+        ];
+        pairs.into_iter().find(|pair| pair.0 == call).map(|pair| pair.1)
+    }
+
     fn jump(&self) -> &'static OpDef {
         x64::Jump::DEF
     }

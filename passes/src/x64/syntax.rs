@@ -16,6 +16,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     space_prefixes: &[(GS, "%gs:"), (FS, "%fs:")],
     address,
     function_alignment: 4,
+    loop_alignment: 4,
 };
 
 fn address(out: &mut String, address: Address<Register>, symbol: Option<&str>) {

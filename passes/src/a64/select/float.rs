@@ -2,9 +2,7 @@
 
 use ropt_dialects::a64::Direction::{Down, NearestAway, NearestEven, TowardZero, Up};
 use ropt_dialects::a64::*;
-use ropt_dialects::arith::{
-    AddF, Bitcast, DivF, ExtF, FPToSI, FPToUI, FastMath, MaxNumF, MaximumF, MinNumF,
-};
+use ropt_dialects::arith::{AddF, Bitcast, DivF, ExtF, FPToSI, FPToUI, MaxNumF, MaximumF, MinNumF};
 use ropt_dialects::arith::{MinimumF, MulF, NegF, SIToFP, SubF, TruncF, UIToFP};
 use ropt_dialects::math::{AbsF, Ceil, Floor, Fma, Round, RoundEven, Sqrt, Trunc};
 use ropt_ir::prelude::*;
@@ -22,12 +20,11 @@ rules! {
     for (Op, Instruction) in [(NegF, NegFloat), (AbsF, AbsFloat), (Sqrt, SqrtFloat)] {
         Op(a): float(p) => Instruction(p, a);
     }
-    // The maximum of a signalling NaN and itself is a quiet one.
     for (Op, Instruction) in [(MaxNumF, MaxNumber), (MinNumF, MinNumber)] {
-        Op(a, b): float(p) => Instruction(p, { quiet(ir, a, |ir| Maximum::describe(ir.cx(), p, a, a)) }, { quiet(ir, b, |ir| Maximum::describe(ir.cx(), p, b, b)) });
+        Op(a, b): float(p) => Instruction(p, quiet(a), quiet(b));
     }
-    AddF(c, fusable(a, b), fastmath = f): float(p) if f.contains(FastMath::CONTRACT) => MulAddFloat(p, a, b, c);
-    SubF(c, fusable(a, b), fastmath = f): float(p) if f.contains(FastMath::CONTRACT) => MulSubFloat(p, a, b, c);
+    AddF(c, fusable(a, b), fastmath = may_contract()): float(p) => MulAddFloat(p, a, b, c);
+    SubF(c, fusable(a, b), fastmath = may_contract()): float(p) => MulSubFloat(p, a, b, c);
     Fma(NegF(a), b, c): float(p) => MulSubFloat(p, a, b, c);
     Fma(a, b, c): float(p) => MulAddFloat(p, a, b, c);
     for (Op, TO) in [(RoundEven, NearestEven), (Round, NearestAway), (Floor, Down), (Ceil, Up), (Trunc, TowardZero)] {
@@ -49,13 +46,17 @@ rules! {
 static QUIET: &[&OpDef] =
     &[AddF::DEF, SubF::DEF, MulF::DEF, DivF::DEF, Fma::DEF, MaxNumF::DEF, MinNumF::DEF];
 
-/// The value if it is known not to be a signalling NaN, and otherwise the result of `quieten`.
-pub(super) fn quiet(ir: &mut Ir, value: Value, quieten: impl Fn(&Ir) -> NewOp) -> Value {
-    if ir.producer(value).is_some_and(|op| QUIET.contains(&ir.def(op))) {
-        return value;
-    }
-    let mut new = quieten(ir);
-    new.result_types.push(ir.ty(value));
-    let op = ir.create(&new);
-    ir.result(op)
+/// The value, with any signalling NaN made quiet. Its maximum with itself is that.
+pub(super) fn quiet(ir: &mut Ir, value: Value) -> Value {
+    let (cx, ty) = (ir.cx(), ir.ty(value));
+    let is_zero = ir.constant(value).is_some_and(|it| crate::a64::materialize::is_zero(ir, it));
+    let new = match (float(ir, ty), lanes(ir, ty)) {
+        _ if is_zero || ir.producer(value).is_some_and(|op| QUIET.contains(&ir.def(op))) => {
+            return value;
+        }
+        (Some(format), _) => Maximum::describe(cx, format, value, value),
+        (_, Some(lanes)) => Binary::describe(cx, BinaryOp::Fmax, lanes, value, value),
+        _ => return value,
+    };
+    make(ir, ty, new)
 }

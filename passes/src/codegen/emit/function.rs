@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use hashbrown::HashSet;
 use ropt_dialects::machine::{
     self, Base, FieldKind, Instruction, MachineOp, Piece, Properties, Width,
 };
@@ -22,6 +23,8 @@ struct Writer<'a> {
     labels: SideTable<Block, u32>,
     /// How many pieces of inline assembly have been written.
     assemblies: u32,
+    /// The jump tables that have been written. Copies of a jump share one.
+    tables: HashSet<Ident>,
 }
 
 /// The successor that control goes on to when an op's own text does not branch.
@@ -41,15 +44,15 @@ pub(super) fn write(
     out.push_str("\t.text\n");
     let name = start_symbol(out, ir, function.op(), "function", syntax.function_alignment);
     out.push_str("\t.cfi_startproc\n");
-    let mut writer = Writer {
-        out,
-        marks,
-        ir,
-        syntax,
-        label_stem: format!(".L{name}."),
-        labels: SideTable::default(),
-        assemblies: 0,
-    };
+    if ir
+        .blocks(body)
+        .filter_map(|block| ir.first_op(block))
+        .any(|op| ir.is::<machine::Frameless>(op))
+    {
+        out.push_str("\t.cfi_remember_state\n");
+    }
+    let (label_stem, labels, tables) = (format!(".L{name}."), SideTable::default(), HashSet::new());
+    let mut writer = Writer { out, marks, ir, syntax, label_stem, labels, tables, assemblies: 0 };
     let (mut previous_end, mut count) = (None, 0);
     for block in ir.blocks(body) {
         let falls_in = previous_end.and_then(|end| fallback(ir, end)) == Some(block);
@@ -74,6 +77,9 @@ impl Writer<'_> {
 
     fn block(&mut self, block: Block, mut jump: &[Piece]) -> Result {
         let ir = self.ir;
+        if let Some(align) = ir.first_op(block).and_then(|op| ir.cast::<machine::Align>(op)) {
+            _ = writeln!(self.out, "\t.p2align {}", align.bytes(ir).ilog2());
+        }
         if self.labels.contains(block) {
             ir.first_op(block).inspect(|&first| self.marks.add(self.out, ir, first));
             self.label(block);
@@ -88,6 +94,10 @@ impl Writer<'_> {
                 Some(it) if it.text.is_empty() => {}
                 Some(it) if it.is_table() => self.instruction(it).map(|()| self.table(it))?,
                 Some(it) => self.instruction(it)?,
+                None if ir.is::<machine::Align>(op) => {}
+                None if ir.is::<machine::Frameless>(op) => {
+                    self.out.push_str("\t.cfi_restore_state\n\t.cfi_remember_state\n");
+                }
                 None if ir.is::<machine::Epilogue>(op) => {
                     in_epilogue = next.is_some();
                     self.out.push_str(if in_epilogue { "\t.cfi_remember_state\n" } else { "" });
@@ -124,7 +134,7 @@ impl Writer<'_> {
 
     fn table(&mut self, jump: MachineOp) {
         let (ir, mut name) = (self.ir, String::new());
-        let Some(table) = jump.table(ir) else { return };
+        let Some(table) = jump.table(ir).filter(|it| self.tables.insert(it.name)) else { return };
         write_symbol(&mut name, table.name.bytes(ir.cx()));
         _ = writeln!(self.out, "\t.pushsection .rodata\n\t.p2align 2\n{name}:");
         for &entry in table.entries {
@@ -189,7 +199,10 @@ impl Writer<'_> {
                 FieldKind::Keyword { def, .. } => {
                     let value = case(position);
                     self.out.push_str(
-                        def.cases.iter().find(|case| case.1 == value).map_or("", |case| case.0),
+                        def.cases
+                            .iter()
+                            .find(|case| case.1 == value)
+                            .map_or("", |case| case.0.trim_start_matches('_')),
                     );
                 }
                 FieldKind::Label(number) => self.label(ir.successors(it.op)[usize::from(number)]),

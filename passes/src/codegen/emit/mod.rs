@@ -24,6 +24,8 @@ pub struct Syntax {
     pub address: fn(&mut String, Address<Register>, Option<&str>),
     /// The alignment of a function, as a power of two.
     pub function_alignment: u32,
+    /// The alignment of an innermost loop at `-O2`, as a power of two.
+    pub loop_alignment: u32,
 }
 
 /// The text of an assembly file. It is kept in the pieces that the threads made.
