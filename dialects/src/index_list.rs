@@ -74,6 +74,20 @@ pub fn split(indices: &[MixedIndex]) -> (Values, Shape) {
     (values, statics)
 }
 
+/// A list with the constants that `is_allowed` accepts written into it.
+pub fn folded(ir: &Ir, indices: &[MixedIndex], is_allowed: impl Fn(i64) -> bool) -> MixedIndices {
+    let number =
+        |index: MixedIndex| index.constant(ir).filter(|&it| it != DYNAMIC && is_allowed(it));
+    indices.iter().map(|&index| number(index).map_or(index, MixedIndex::Static)).collect()
+}
+
+/// Gives an op another list.
+pub fn set(ir: &mut Ir, op: Op, values: OperandSlot, statics: AttrSlot, indices: &[MixedIndex]) {
+    let (operands, numbers) = split(indices);
+    ir.set_operand_group(op, values, &operands);
+    ir.set_attr(op, statics, Some(I64Array::make(ir.cx(), &numbers)));
+}
+
 /// Checks that there is an operand for each gap in the array. `what` names the list: "offsets".
 pub fn verify(ir: &Ir, op: impl Into<Op>, what: &str, values: &[Value], statics: &[i64]) -> Result {
     let (gaps, given) = (statics.iter().filter(|&&it| it == DYNAMIC).count(), values.len());

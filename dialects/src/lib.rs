@@ -12,6 +12,7 @@ pub mod machine;
 pub mod math;
 pub mod mem;
 pub mod memref;
+pub mod rewriting;
 pub mod rv64;
 pub mod scf;
 pub mod simd;

@@ -1,6 +1,7 @@
 //! The `affine` dialect: loops, conditions and memory accesses whose indices are affine expressions.
 
 mod access;
+mod canonical;
 mod dma;
 mod meaning;
 mod ops;
@@ -18,6 +19,7 @@ use crate::arith;
 /// The dialect.
 pub static DIALECT: DialectDef = DialectDef {
     ops: &[OPS],
+    canonical: &[canonical::RULES],
     materialize_constant: Some(arith::materialize_constant),
     ..DialectDef::named("affine")
 };

@@ -72,6 +72,25 @@ fn check(ir: &Ir, op: Op, memo: &mut OperandMemo, dims: u32, inputs: &[Value]) -
     Ok(())
 }
 
+/// Whether a value's own definition shows that it is a symbol.
+pub(super) fn is_evident_symbol(ir: &Ir, value: Value) -> bool {
+    evident_rank(ir, value) == Rank::Symbol
+}
+
+/// Whether a value changes with an affine loop around `user`, and so cannot be a symbol there.
+pub(super) fn is_dimension(ir: &Ir, user: Op, value: Value) -> bool {
+    match evident_rank(ir, value) {
+        Rank::Neither if ir.producer(value).is_some_and(|op| is_affine(ir, op)) => {
+            rank(ir, &mut OperandMemo::new(), scope_of(ir, user), value) == Rank::Dimension
+        }
+        evident => evident == Rank::Dimension,
+    }
+}
+
+fn is_affine(ir: &Ir, op: Op) -> bool {
+    ir.is::<Apply>(op) || ir.is::<LinearizeIndex>(op) || ir.is::<DelinearizeIndex>(op)
+}
+
 fn region_around(ir: &Ir, op: Op) -> Option<Region> {
     ir.region_of(ir.block_of(op)?)
 }
@@ -182,10 +201,10 @@ fn rank(ir: &Ir, memo: &mut OperandMemo, scope: Option<Region>, value: Value) ->
             pending.extend(sources.into_iter().map(|source| (source, false)));
             continue;
         }
-        let is_affine =
-            |op| ir.is::<Apply>(op) || ir.is::<LinearizeIndex>(op) || ir.is::<DelinearizeIndex>(op);
         let rank = match sources.iter().map(|&source| known(memo, source)).fold(most, Rank::min) {
-            Rank::Dimension if ir.producer(value).is_some_and(|op| !is_affine(op)) => Rank::Neither,
+            Rank::Dimension if ir.producer(value).is_some_and(|op| !is_affine(ir, op)) => {
+                Rank::Neither
+            }
             rank => rank,
         };
         memo.insert((value, scope), rank as u8);

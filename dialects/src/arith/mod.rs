@@ -19,7 +19,14 @@ pub static DIALECT: DialectDef = DialectDef {
     ops: &[OPS],
     enums: &[Overflow::DEF, FastMath::DEF],
     materialize_constant: Some(materialize_constant),
-    canonical: &[canonical::INTEGERS, canonical::CONDITIONS, canonical::CASTS, canonical::FLOATS],
+    canonical: &[
+        canonical::INTEGERS,
+        canonical::REASSOCIATION,
+        canonical::EXTENDED,
+        canonical::CONDITIONS,
+        canonical::CASTS,
+        canonical::FLOATS,
+    ],
     ..DialectDef::named("arith")
 };
 

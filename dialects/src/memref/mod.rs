@@ -1,6 +1,6 @@
 //! The `memref` dialect: allocating, viewing and accessing arrays in memory.
 
-mod canonical;
+pub(crate) mod canonical;
 mod dma;
 pub mod layout;
 pub(crate) mod meaning;

@@ -4,7 +4,7 @@ use std::iter::zip;
 use std::ops::Range;
 
 use ropt_ir::prelude::*;
-use ropt_ir::{AffineExpr, StridedLayout};
+use ropt_ir::{AffineExpr, MemRefType, StridedLayout};
 use smallvec::SmallVec;
 
 use super::layout::{self, may_equal, plus, ranked, times};
@@ -46,6 +46,20 @@ fn expect_result(ir: &Ir, op: Op, wanted: Type) -> Result {
     Ok(())
 }
 
+/// Whether two layouts are the same, or have offsets and strides that pass a test in pairs.
+pub(super) fn layouts_agree(
+    cx: &Context,
+    a: &MemRefType,
+    b: &MemRefType,
+    test: fn(i64, i64) -> bool,
+) -> bool {
+    let both = || layout::strides_and_offset(cx, a).zip(layout::strides_and_offset(cx, b));
+    a.layout == b.layout
+        || both().is_some_and(|(a, b)| {
+            test(a.offset, b.offset) && zip(a.strides, b.strides).all(|(a, b)| test(a, b))
+        })
+}
+
 pub(super) fn verify_cast(ir: &Ir, op: Op) -> Result {
     let (cx, source, result) = (ir.cx(), ir.operand(op, 0), ir.result(op));
     keeps_element(ir, op)?;
@@ -53,14 +67,13 @@ pub(super) fn verify_cast(ir: &Ir, op: Op) -> Result {
     shapes_agree(ir, op, source, result)?;
     match (ir.ty(source).as_memref(cx), ir.ty(result).as_memref(cx)) {
         (None, None) => Err(ir.error(op, "needs a source or a result of known rank")),
-        (Some(from), Some(to)) if from.layout != to.layout => {
-            let layouts =
-                layout::strides_and_offset(cx, from).zip(layout::strides_and_offset(cx, to));
-            let agree = layouts.is_some_and(|(a, b)| {
-                may_equal(a.offset, b.offset)
-                    && zip(a.strides, b.strides).all(|(a, b)| may_equal(a, b))
-            });
-            ensure!(ir, op, agree, "cannot change the strides or the offset");
+        (Some(from), Some(to)) => {
+            ensure!(
+                ir,
+                op,
+                layouts_agree(cx, from, to, may_equal),
+                "cannot change the strides or the offset"
+            );
             Ok(())
         }
         _ => Ok(()),
@@ -108,13 +121,36 @@ pub(super) fn verify_reinterpret_cast(ir: &Ir, op: ReinterpretCast) -> Result {
     Ok(())
 }
 
+/// The layout of a window on a source, with all its dimensions.
+pub(super) fn window_layout(
+    source: &StridedLayout,
+    offsets: &[i64],
+    strides: &[i64],
+) -> StridedLayout {
+    let skipped = zip(offsets, &source.strides).map(|(&a, &b)| times(a, b));
+    let strides = zip(strides, &source.strides).map(|(&a, &b)| times(a, b));
+    StridedLayout { offset: skipped.fold(source.offset, plus), strides: strides.collect() }
+}
+
+/// The first dimension in which offsets, sizes and strides are known to reach past a shape.
+pub(super) fn overrun(shape: &[i64], [offsets, sizes, strides]: [&[i64]; 3]) -> Option<usize> {
+    zip(shape, zip(offsets, zip(sizes, strides))).position(
+        |(&bound, (&first, (&size, &stride)))| {
+            let is_static = size != DYNAMIC && stride != DYNAMIC;
+            let reach = if is_static { (size - 1).saturating_mul(stride).max(0) } else { 0 };
+            bound != DYNAMIC && first != DYNAMIC && first.saturating_add(reach) >= bound
+        },
+    )
+}
+
 impl SubView {
     /// The layout of the result, if it left out no dimension.
     fn full_layout(self, ir: &Ir) -> StridedLayout {
-        let source = strided(ir, self.source(ir));
-        let skipped = zip(self.static_offsets(ir), &source.strides).map(|(&a, &b)| times(a, b));
-        let strides = zip(self.static_strides(ir), &source.strides).map(|(&a, &b)| times(a, b));
-        StridedLayout { offset: skipped.fold(source.offset, plus), strides: strides.collect() }
+        window_layout(
+            &strided(ir, self.source(ir)),
+            self.static_offsets(ir),
+            self.static_strides(ir),
+        )
     }
 
     /// The dimension of the source for each of the result; `None` if the op does not verify.
@@ -144,14 +180,13 @@ pub(super) fn verify_subview(ir: &Ir, op: SubView) -> Result {
         "must have a result of type {}, or that without some dimensions of size 1",
         layout::strided_type(cx, source, sizes, full).show(cx)
     );
-    let windows = zip(op.static_offsets(ir), zip(sizes, op.static_strides(ir)));
-    for (dim, (&bound, (&first, (&size, &stride)))) in zip(&source.shape, windows).enumerate() {
-        let is_static = size != DYNAMIC && stride != DYNAMIC;
-        let reach = if is_static { (size - 1).saturating_mul(stride).max(0) } else { 0 };
-        let fits = bound == DYNAMIC || first == DYNAMIC || first.saturating_add(reach) < bound;
-        ensure!(ir, op, fits, "reaches past the {bound} elements of dimension {dim}");
+    match overrun(&source.shape, [op.static_offsets(ir), sizes, op.static_strides(ir)]) {
+        Some(dim) => Err(ir.error(
+            op,
+            format!("reaches past the {} elements of dimension {dim}", source.shape[dim]),
+        )),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 pub(super) fn verify_view(ir: &Ir, op: View) -> Result {
@@ -179,9 +214,7 @@ fn verify_groups(ir: &Ir, op: Op, groups: &Groups, joined: &[i64], split: &[i64]
     }
     ensure!(ir, op, covered == split.len(), "groups {covered} of {} dimensions", split.len());
     for (dim, (group, &size)) in zip(groups, joined).enumerate() {
-        let sizes = &split[group.clone()];
-        let product =
-            if sizes.contains(&DYNAMIC) { DYNAMIC } else { sizes.iter().copied().fold(1, times) };
+        let product = joined_size(&split[group.clone()]);
         ensure!(ir, op, product == size, "has sizes in group {dim} that do not make up its size");
     }
     Ok(())
@@ -191,19 +224,7 @@ pub(super) fn verify_expand(ir: &Ir, op: ExpandShape) -> Result {
     let (cx, groups, given) = (ir.cx(), op.reassociation(ir), op.static_output_shape(ir));
     let (source, shape) = (ranked(ir, op.source(ir)), &ranked(ir, op.result(ir)).shape);
     verify_groups(ir, op.op(), &groups, &source.shape, shape)?;
-    if layout::is_identity(cx, source) {
-        expect_result(ir, op.op(), layout::contiguous_type(cx, source, shape))?;
-    } else {
-        let mut layout = strided(ir, op.source(ir));
-        let joined = std::mem::replace(&mut layout.strides, Shape::from_elem(1, shape.len()));
-        for (group, mut stride) in zip(groups, joined) {
-            for dim in group.rev() {
-                layout.strides[dim] = stride;
-                stride = times(stride, shape[dim]);
-            }
-        }
-        expect_result(ir, op.op(), layout::strided_type(cx, source, shape, layout))?;
-    }
+    expect_result(ir, op.op(), expanded_type(cx, source, &groups, shape))?;
     let agree = given.len() == shape.len()
         && zip(shape, given).all(|(&own, &given)| own == DYNAMIC || own == given);
     ensure!(ir, op, agree, "has an `output_shape` that is not the shape of its result");
@@ -214,12 +235,50 @@ pub(super) fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {
     let (cx, groups) = (ir.cx(), op.reassociation(ir));
     let (source, shape) = (ranked(ir, op.source(ir)), &ranked(ir, op.result(ir)).shape);
     verify_groups(ir, op.op(), &groups, shape, &source.shape)?;
-    if layout::is_identity(cx, source) {
-        return expect_result(ir, op.op(), layout::contiguous_type(cx, source, shape));
+    let apart = |dim| {
+        ir.error(op, format!("joins dimension {dim} to one that does not follow it in memory"))
+    };
+    expect_result(ir, op.op(), collapsed_type(cx, source, &groups).map_err(apart)?)
+}
+
+/// The size of the dimension that a group of dimensions make up.
+pub(super) fn joined_size(sizes: &[i64]) -> i64 {
+    if sizes.contains(&DYNAMIC) { DYNAMIC } else { sizes.iter().copied().fold(1, times) }
+}
+
+/// What `memref.expand_shape` makes of a strided type.
+pub(super) fn expanded_type(
+    cx: &Context,
+    source: &MemRefType,
+    groups: &Groups,
+    shape: &[i64],
+) -> Type {
+    let Some(mut layout) = explicit_layout(cx, source) else {
+        return layout::contiguous_type(cx, source, shape);
+    };
+    let joined = std::mem::replace(&mut layout.strides, Shape::from_elem(1, shape.len()));
+    for (group, mut stride) in zip(groups, joined) {
+        for dim in group.clone().rev() {
+            layout.strides[dim] = stride;
+            stride = times(stride, shape[dim]);
+        }
     }
-    let mut layout = strided(ir, op.source(ir));
+    layout::strided_type(cx, source, shape, layout)
+}
+
+/// What `memref.collapse_shape` makes of a strided type, or the dimension that cannot be joined.
+pub(super) fn collapsed_type(
+    cx: &Context,
+    source: &MemRefType,
+    groups: &Groups,
+) -> Result<Type, usize> {
+    let shape: Shape =
+        groups.iter().map(|group| joined_size(&source.shape[group.clone()])).collect();
+    let Some(mut layout) = explicit_layout(cx, source) else {
+        return Ok(layout::contiguous_type(cx, source, &shape));
+    };
     let (sizes, split) = (&source.shape, std::mem::take(&mut layout.strides));
-    for Range { start, end } in groups {
+    for &Range { start, end } in groups {
         // The stride of a dimension of size 1 means nothing, and a dynamic size may be 1.
         let inner = (start..end).rfind(|&dim| sizes[dim] != 1).unwrap_or(start);
         let mut stride =
@@ -227,16 +286,16 @@ pub(super) fn verify_collapse(ir: &Ir, op: CollapseShape) -> Result {
         layout.strides.push(stride);
         for dim in (start..end - 1).rev() {
             stride = times(stride, sizes[dim + 1]);
-            let is_contiguous = sizes[dim] == 1 || may_equal(stride, split[dim]);
-            ensure!(
-                ir,
-                op,
-                is_contiguous,
-                "joins dimension {dim} to one that does not follow it in memory"
-            );
+            if sizes[dim] != 1 && !may_equal(stride, split[dim]) {
+                return Err(dim);
+            }
         }
     }
-    expect_result(ir, op.op(), layout::strided_type(cx, source, shape, layout))
+    Ok(layout::strided_type(cx, source, &shape, layout))
+}
+
+fn explicit_layout(cx: &Context, memref: &MemRefType) -> Option<StridedLayout> {
+    layout::strides_and_offset(cx, memref).filter(|_| !layout::is_identity(cx, memref))
 }
 
 impl Transpose {

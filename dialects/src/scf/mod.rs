@@ -1,7 +1,7 @@
 //! The `scf` dialect: structured loops and conditionals.
 
 mod build;
-mod canonical;
+pub(crate) mod canonical;
 pub(crate) mod meaning;
 mod ops;
 pub(crate) mod syntax;

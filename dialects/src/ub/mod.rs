@@ -37,6 +37,12 @@ ops! {
     }
 }
 
+/// Whether an op is known to give nothing but poison, or to be undefined, if that operand is poison.
+pub fn spreads(ir: &Ir, op: Op, operand: Value) -> bool {
+    let is_choice = ir.is::<crate::arith::Select>(op) && ir.operand(op, 0) != operand;
+    matches!(ir.def(op).dialect(), "arith" | "index" | "math") && !is_choice
+}
+
 fn materialize_constant(ir: &mut Ir, value: Attr, ty: Type) -> Option<Value> {
     PoisonAttr::get(ir.cx(), value).map(|()| Poison::build(ir, ty))
 }

@@ -35,7 +35,7 @@ ops! {
     /// Runs the one op in it for just the lanes that `mask` sets, and gives that op's results.
     op Mask = "mask" (mask: MASK, pass_thru: ANY?) -> (results: [ANY]) {
         regions: [body: one_block],
-        traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
+        traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS, GOVERNS_BODY],
         terminator: Yield,
         parse: parse_mask,
         print: print_mask,

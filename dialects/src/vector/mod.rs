@@ -1,6 +1,7 @@
 //! The `vector` dialect: values of many lanes and any rank, and their traffic with memory.
 
 mod access;
+mod canonical;
 mod casts;
 mod contract;
 mod elements;
@@ -46,6 +47,7 @@ pub static DIALECT: DialectDef = DialectDef {
         shapes::OPS,
         transfer::OPS,
     ],
+    canonical: &[canonical::RULES],
     enums: &[CombiningKind::DEF, IteratorKind::DEF, Punctuation::DEF],
     materialize_constant: Some(crate::arith::materialize_constant),
     ..DialectDef::named("vector")

@@ -50,6 +50,10 @@ impl Traits {
     /// promises. It is always right to drop one.
     pub const OPTIONAL_FLAGS: Traits = Traits(1 << 17);
 
+    /// It changes what the ops directly in it compute, as a mask does. Those are never folded, merged
+    /// or moved on their own.
+    pub const GOVERNS_BODY: Traits = Traits(1 << 24);
+
     /// The union.
     pub const fn with(self, other: Traits) -> Traits {
         Traits(self.0 | other.0)
@@ -103,7 +107,12 @@ impl Ir<'_> {
         if def.has(Traits::NO_EFFECTS) {
             return true;
         }
-        if !def.effects.iter().all(|effect| allowed.contains(&effect.kind)) {
+        // A tensor is a value, so reading one, or making a changed copy of it, touches no memory.
+        let is_on_tensor = |effect: &Effect| {
+            !self.results(op).is_empty()
+                && effect.value(self, op).is_some_and(|it| self.ty(it).is_tensor(self.cx()))
+        };
+        if !def.effects.iter().all(|it| allowed.contains(&it.kind) || is_on_tensor(it)) {
             return false;
         }
         if !def.has(Traits::RECURSIVE_EFFECTS) {

@@ -10,6 +10,6 @@ pub mod terms;
 
 pub use casts::TypeConverter;
 pub use conversion::{Conversion, Legality, Order};
-pub use greedy::rewrite_greedily;
+pub use greedy::{rewrite_and_tidy, rewrite_greedily};
 pub use materialization::Unmaterialized;
 pub use pattern::{Decline, Outcome, Pattern, PatternSet, Term};

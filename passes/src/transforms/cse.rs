@@ -8,6 +8,10 @@ use ropt_ir::analysis::{Cfg, Dominators};
 use ropt_ir::prelude::*;
 
 use super::dce::erase_dead;
+use super::structure::Structure;
+
+/// The most ops that an op may hold and still be compared with others.
+const MAX_INNER_OPS: usize = 64;
 
 /// Replaces an op by an equal one that dominates it, and erases dead ops. Ops that read memory are
 /// merged within a block, if nothing between them may write.
@@ -57,7 +61,11 @@ impl Merger {
     }
 
     fn regions(&mut self, ir: &mut Ir, op: Op, outer: u32) {
-        let isolation = if may_be_isolated(ir, op) { self.new_era() } else { outer };
+        let isolation = if may_be_isolated(ir, op) || ir.has(op, Traits::GOVERNS_BODY) {
+            self.new_era()
+        } else {
+            outer
+        };
         for index in 0..ir.regions(op).len() {
             let region = ir.regions(op)[index];
             if let Some(block) = ir.single_block(region) {
@@ -91,23 +99,27 @@ impl Merger {
         while let Some(op) = next {
             next = ir.next_op(op);
             let (def, writes) = (ir.def(op), self.writes);
-            let is_described = def.has(Traits::NO_EFFECTS.with(Traits::RECURSIVE_EFFECTS))
-                || !def.effects.is_empty();
-            if !is_described || def.effects.iter().any(|effect| effect.kind != EffectKind::Read) {
+            let is_pure = def.has(Traits::NO_EFFECTS);
+            let is_described = def.has(Traits::RECURSIVE_EFFECTS) || !def.effects.is_empty();
+            let changes_memory = || {
+                def.effects.iter().any(|it| it.kind != EffectKind::Read)
+                    && !ir.has_only_effects(op, &[])
+            };
+            if !is_pure && (!is_described || changes_memory()) {
                 self.writes += 1;
             }
-            if ir.is_unused(op) {
+            let is_unused = ir.is_unused(op);
+            if is_unused {
                 self.unused.push(op);
             }
+            let mut is_comparable = !is_unused && !def.has(Traits::TERMINATOR);
             if !ir.regions(op).is_empty() {
                 self.regions(ir, op, isolation);
-            } else if self.writes == writes && !ir.is_unused(op) && !def.has(Traits::TERMINATOR) {
-                self.merge(
-                    ir,
-                    op,
-                    scope as u32,
-                    if def.effects.is_empty() { isolation } else { memory },
-                );
+                is_comparable &= self.writes == writes && ir.walk(op).nth(MAX_INNER_OPS).is_none();
+            }
+            if is_comparable && self.writes == writes {
+                let era = if is_pure || ir.has_only_effects(op, &[]) { isolation } else { memory };
+                self.merge(ir, op, scope as u32, era);
             }
             if self.writes != writes {
                 memory = self.new_era();
@@ -144,6 +156,9 @@ impl Merger {
             }
             operands => operands.iter().for_each(|operand| operand.hash(&mut state)),
         }
+        if !ir.regions(op).is_empty() {
+            Structure::inside(ir, op).hash(&mut state);
+        }
         state.finish()
     }
 }
@@ -153,7 +168,7 @@ pub(super) fn may_be_isolated(ir: &Ir, op: Op) -> bool {
     ir.has(op, Traits::ISOLATED) || ir.is::<ropt_ir::builtin::Unregistered>(op)
 }
 
-fn is_flag(def: &OpDef, attr: Option<Attr>) -> bool {
+pub(super) fn is_flag(def: &OpDef, attr: Option<Attr>) -> bool {
     def.has(Traits::OPTIONAL_FLAGS)
         && attr.is_none_or(|attr| attr == Attr::UNIT || attr.as_enum().is_some())
 }
@@ -174,6 +189,7 @@ fn are_equal(ir: &Ir, a: Op, b: Op) -> bool {
         && types(a).eq(types(b))
         && ir.attr_slots(a).iter().zip(ir.attr_slots(b)).all(same_attr)
         && ir.extra_dictionary(a) == ir.extra_dictionary(b)
+        && (ir.regions(a).is_empty() || Structure::inside(ir, a) == Structure::inside(ir, b))
 }
 
 fn keep_common_flags(ir: &mut Ir, kept: Op, other: Op) {

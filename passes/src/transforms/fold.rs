@@ -8,6 +8,7 @@ use ropt_ir::interpret::{Datum, Interpreter, LaneOp, Meaning, Precision, TargetD
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
+use super::cse::is_flag;
 use crate::layout::DataLayout;
 
 /// An op that is not folded lane by lane may have at most this many lanes in each value.
@@ -16,12 +17,30 @@ const MAX_LANES: i64 = 4096;
 type Constants = SmallVec<[Attr; 3]>;
 
 /// Replaces an op without effects by its results. An op that would be undefined, or would make poison
-/// out of ordinary operands, stays, so that the interpreter can still point at it.
+/// out of ordinary operands other than by breaking a flag's promise, stays, so that the interpreter can
+/// still point at it.
 pub(super) fn fold(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
-    let def = ir.def(op);
-    let operands: Option<Constants> = ir.operands(op).iter().map(|&it| ir.constant(it)).collect();
-    let operands = operands.ok_or("an operand is not constant")?;
-    let constants = folded(ir, env, op, &operands).ok_or("it has no value that can be folded")?;
+    let (def, mut are_constant) = (ir.def(op), true);
+    if !is_computation(def) {
+        return Err("it is no computation".into());
+    }
+    for &operand in ir.operands(op) {
+        match ir.producer(operand).filter(|&it| ir.has(it, Traits::CONSTANT)) {
+            Some(it) if ir.is::<ub::Poison>(it) && ub::spreads(ir, op, operand) => {
+                let types = ir.types(ir.results(op));
+                let values: Values =
+                    types.into_iter().map(|ty| ub::Poison::build(ir, ty)).collect();
+                ir.replace(op, &values);
+                return Ok(());
+            }
+            constant => are_constant &= constant.is_some(),
+        }
+    }
+    if !are_constant {
+        return Err("an operand is not constant".into());
+    }
+    let operands: Constants = ir.operands(op).iter().filter_map(|&it| ir.constant(it)).collect();
+    let Some(constants) = folded(ir, env, op, &operands) else { return drop_flags(ir, op) };
     let mut values = Values::new();
     for (index, constant) in constants.into_iter().enumerate() {
         let made = ir.materialize_constant(def.dialect(), constant, ir.ty(ir.results(op)[index]));
@@ -31,10 +50,28 @@ pub(super) fn fold(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     Ok(())
 }
 
+/// A constant op that breaks the promise of a flag may have any value, so also the one without it.
+fn drop_flags(ir: &mut Ir, op: Op) -> Outcome {
+    let is_set = |&slot: &AttrSlot| {
+        let flag = ir.attr(op, slot).filter(|&it| is_flag(ir.def(op), Some(it)));
+        flag.is_some_and(|it| it.as_enum().is_none_or(|(_, bits)| bits != 0))
+    };
+    let slot = (0..ir.def(op).attrs.len() as u8).map(AttrSlot).find(is_set);
+    let slot = slot.ok_or("it has no value that can be folded")?;
+    let cleared = ir.attr(op, slot).and_then(Attr::as_enum).map(|(id, _)| Attr::enumerant(id, 0));
+    ir.set_attr(op, slot, cleared);
+    Ok(())
+}
+
+#[inline]
+fn is_computation(def: &OpDef) -> bool {
+    def.has(Traits::NO_EFFECTS) && !def.has(Traits::CONSTANT.with(Traits::TERMINATOR))
+}
+
 /// What an op gives for these operands, if that may take its place.
 pub(super) fn folded(ir: &Ir, env: &Env, op: Op, operands: &[Attr]) -> Option<Constants> {
     let def = ir.def(op);
-    if !def.has(Traits::NO_EFFECTS) || def.has(Traits::CONSTANT.with(Traits::TERMINATOR)) {
+    if !is_computation(def) || ir.parent(op).is_some_and(|it| ir.has(it, Traits::GOVERNS_BODY)) {
         return None;
     }
     let constants = evaluate(ir, op, operands, DataLayout::of(env).pointer_bits)?;
@@ -89,6 +126,13 @@ fn evaluate(ir: &Ir, op: Op, constants: &[Attr], index_bits: u32) -> Option<Cons
         (Datum::Bits(_) | Datum::Wide(_), ty) if !ty.is_scalar() => Some(
             DenseElements::from_scalars(cx, ty, [result.to_attr(cx, ty.lane(cx), index_bits)?]),
         ),
+        // A poison lane may be any number, such as that of another lane.
+        (Datum::Lanes(lanes), ty) => {
+            let is_defined = |lane: &&Datum| !matches!(lane, Datum::Poison(_));
+            let filler = lanes.iter().find(is_defined).filter(|_| has_steps);
+            let lanes = lanes.iter().map(|lane| Some(lane).filter(is_defined).or(filler).cloned());
+            Datum::Lanes(lanes.collect::<Option<_>>()?).to_attr(cx, ty, index_bits)
+        }
         (_, ty) => result.to_attr(cx, ty, index_bits),
     };
     results.iter().zip(ir.results(op)).map(constant).collect()

@@ -1,10 +1,12 @@
 //! Transforms that work on any dialect, through traits, effects and meanings.
 
+mod block_args;
 mod blocks;
 mod canonicalize;
 mod cse;
 mod dce;
 mod fold;
+mod structure;
 
 pub use canonicalize::{Canonicalize, GENERIC, Optimize};
 pub use cse::Cse;
@@ -12,10 +14,12 @@ pub use dce::DeadCode;
 use ropt_ir::pass::PassDef;
 
 /// `--canonicalize`.
-pub const CANONICALIZE: PassDef =
-    PassDef::new("canonicalize", "Folds constants and brings ops to their canonical form", |_| {
-        Ok(Box::new(Canonicalize::default()))
-    });
+pub const CANONICALIZE: PassDef = PassDef::new(
+    "canonicalize",
+    "Folds constants and brings ops to their canonical form",
+    |args| Ok(Box::new(Canonicalize::with_options(args)?)),
+)
+.options(Canonicalize::OPTIONS);
 
 /// `--cse`.
 pub const CSE: PassDef =
