@@ -69,7 +69,7 @@ impl Subject {
     }
 }
 
-fn cpu(env: &Env) -> &'static str {
+pub(super) fn cpu(env: &Env) -> &'static str {
     let machine = Machine::of(env);
     machine.target.cpus()[machine.cpu]
 }

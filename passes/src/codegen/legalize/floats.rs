@@ -4,6 +4,7 @@ use ropt_dialects::arith::FloatPredicate::*;
 use ropt_dialects::arith::IntPredicate::Slt;
 use ropt_dialects::arith::{self, *};
 use ropt_dialects::math::*;
+use ropt_ir::FloatFormat;
 use ropt_ir::prelude::*;
 
 use super::formula::formula;
@@ -40,8 +41,8 @@ rules! {
 
     IsNaN(a) => CmpF(Uno, a, a);
     IsInf(a: single_or_double(T)) => CmpF(Oeq, AbsF(a), number(T, { f64::INFINITY }));
-    IsFinite(a: scalar(T)) => CmpF(Olt, AbsF(a), number(T, { f64::INFINITY }));
-    IsNormal(a: scalar(T)) => AndI(IsFinite(a), CmpF(Oge, AbsF(a), least_normal(T)));
+    IsFinite(a: usual(T)) => CmpF(Olt, AbsF(a), number(T, { f64::INFINITY }));
+    IsNormal(a: usual(T)) => AndI(IsFinite(a), CmpF(Oge, AbsF(a), least_normal(T)));
 
     // Halving keeps the lowest bit, so that the one rounding still sees it.
     UIToFP(a: i64): single_or_double(T) => Select(CmpI(Slt, a, 0: i64), AddF(half, half), SIToFP(a))
@@ -53,30 +54,34 @@ rules! {
     ScalingTruncF => fn scale;
 }
 
-fn single_or_double(_: &Ir, ty: Type) -> Option<Type> {
-    (ty == Type::F32 || ty == Type::F64).then_some(ty)
+fn single_or_double(ir: &Ir, ty: Type) -> Option<Type> {
+    [Type::F32, Type::F64].contains(&ty.lane(ir.cx())).then_some(ty)
 }
 
-fn scalar(_: &Ir, ty: Type) -> Option<Type> {
-    (ty.is_float() && matches!(ty.bit_width(), Some(16 | 32 | 64))).then_some(ty)
+fn usual(ir: &Ir, ty: Type) -> Option<Type> {
+    let lane = ty.lane(ir.cx());
+    (lane.is_float() && matches!(lane.bit_width(), Some(16 | 32 | 64))).then_some(ty)
 }
 
 /// The constant of a float type that is nearest to a value.
 pub(super) fn number(ir: &mut Ir, ty: Type, value: f64) -> Value {
-    let bits = ty.as_float().map_or(0, |format| format.round(value));
-    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, bits))
+    with_bits(ir, ty, |format| format.round(value))
 }
 
 fn least_normal(ir: &mut Ir, ty: Type) -> Value {
-    let bits = ty.as_float().map_or(0, |format| 1 << (format.precision() - 1));
-    arith::Constant::build(ir, Attr::float_bits(ir.cx(), ty, bits))
+    with_bits(ir, ty, |format| 1 << (format.precision() - 1))
+}
+
+fn with_bits(ir: &mut Ir, ty: Type, bits: impl FnOnce(FloatFormat) -> u128) -> Value {
+    let lane = ty.lane(ir.cx());
+    arith::splat(ir, ty, Attr::float_bits(ir.cx(), lane, lane.as_float().map_or(0, bits)))
 }
 
 /// In `f64` the scaling is exact, or as near as any narrower result needs.
 fn scale(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     let (ty, mode) =
         (ir.ty(ir.result(op)), ir.cast::<ScalingTruncF>(op).map(|it| it.roundingmode(ir)));
-    scalar(ir, ty).ok_or("it gives no scalar")?;
+    usual(ir, ty).filter(|ty| ty.is_scalar()).ok_or("it gives no scalar")?;
     let mut result = formula(ir, [ir.operand(op, 0), ir.operand(op, 1)], |[x, scale]| {
         let exponent = match scale.ty {
             SCALE => scale,
@@ -98,20 +103,24 @@ fn scale(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     Ok(())
 }
 
-fn integer_type(float: Type) -> Type {
-    Type::int(float.bit_width().unwrap_or(0))
+fn width(ir: &Ir, float: Type) -> u32 {
+    float.lane(ir.cx()).bit_width().unwrap_or(1)
+}
+
+fn integer_type(ir: &Ir, float: Type) -> Type {
+    float.with_element(ir.cx(), Type::int(width(ir, float)))
 }
 
 fn bits(ir: &mut Ir, value: Value) -> Value {
-    Bitcast::build(ir, integer_type(ir.ty(value)), value)
+    Bitcast::build(ir, integer_type(ir, ir.ty(value)), value)
 }
 
 fn sign_bit(ir: &mut Ir, float: Type) -> Value {
-    arith::integer(ir, integer_type(float), -1 << (float.bit_width().unwrap_or(1) - 1))
+    arith::integer(ir, integer_type(ir, float), -1 << (width(ir, float) - 1))
 }
 
 fn all_but_sign(ir: &mut Ir, float: Type) -> Value {
-    arith::integer(ir, integer_type(float), !(-1 << (float.bit_width().unwrap_or(1) - 1)))
+    arith::integer(ir, integer_type(ir, float), !(-1 << (width(ir, float) - 1)))
 }
 
 /// Rounds to the nearest float, and steps to its neighbour if the mode wants that one.
@@ -124,7 +133,7 @@ fn round_as_asked(ir: &mut Ir, _: &mut Env, op: TruncF) -> Outcome {
     let back = ExtF::build(ir, wide, nearest);
     let [size, back_size] = [exact, back].map(|value| AbsF::build(ir, value));
     let is_too_large = CmpF::build(ir, Ogt, back_size, size);
-    let [down, up] = [-1, 1].map(|step| arith::integer(ir, integer_type(narrow), step));
+    let [down, up] = [-1, 1].map(|step| arith::integer(ir, integer_type(ir, narrow), step));
     let (own_bits, step) = (bits(ir, nearest), Select::build(ir, is_too_large, down, up));
     let other_bits = AddI::build(ir, own_bits, step);
     let other = Bitcast::build(ir, narrow, other_bits);

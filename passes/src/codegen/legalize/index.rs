@@ -2,6 +2,7 @@
 //! register holds.
 
 use ropt_dialects::{arith, func};
+use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
 
 use super::types::holds;
@@ -12,20 +13,21 @@ use crate::codegen::Machine;
 pub(super) struct Found {
     /// Each type of a value that no register holds, with the first place that has it.
     pub(super) unheld: Vec<(Type, Loc)>,
-    /// Whether there is a vector, a scaling, or a signature with a type that no register holds.
+    /// Whether there is a vector.
+    pub(super) vectors: bool,
+    /// Whether there is a scaling, or a signature with a type that no register holds.
     pub(super) others: bool,
 }
 
 /// Every op on `index` is also an op on integers, so the values change type where they are.
 pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
     let (cx, word) = (ir.cx(), machine.target.layout().word());
-    let fixed = |ty: Type| if ty == Type::INDEX { word } else { ty };
+    let fixed = |ty: Type| if ty.lane(cx) == Type::INDEX { ty.with_element(cx, word) } else { ty };
     let retype = |ir: &mut Ir, found: &mut Found, value: Value| {
         let ty = fixed(ir.ty(value));
         ir.set_type(value, ty);
-        if holds(machine, cx, ty) {
-            found.others |= !ty.is_scalar() && ty.as_vector(cx).is_some();
-        } else if found.unheld.iter().rev().all(|&(known, _)| known != ty) {
+        found.vectors |= ty.as_vector(cx).is_some();
+        if !holds(machine, cx, ty) && found.unheld.iter().rev().all(|&(known, _)| known != ty) {
             found.unheld.push((ty, ir.value_loc(value)));
         }
     };
@@ -38,6 +40,11 @@ pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
             let value = constant.value(ir);
             if let Some(integer) = value.as_int(cx).filter(|_| value.ty(cx) == Some(Type::INDEX)) {
                 constant.set_value(ir, Attr::int(cx, word, integer));
+            } else if let Some(dense) = value.as_dense(cx).filter(|it| fixed(it.ty) != it.ty) {
+                let size = DenseElements::element_bytes(cx, word);
+                let bytes =
+                    dense.bytes().chunks(8).flat_map(|lane| &lane[..size]).copied().collect();
+                constant.set_value(ir, DenseElements::from_bytes(cx, fixed(dense.ty), bytes));
             }
         } else if ir.is::<arith::IndexCast>(op) || ir.is::<arith::IndexCastUI>(op) {
             casts.push(op);
@@ -57,10 +64,8 @@ pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
     for cast in casts {
         ir.build_before(cast);
         let (input, ty) = (ir.operand(cast, 0), ir.ty(ir.result(cast)));
-        if ty.is_scalar() {
-            let resized = super::promote::resize(ir, input, ty, ir.is::<arith::IndexCast>(cast));
-            ir.replace(cast, &[resized]);
-        }
+        let resized = super::promote::resize(ir, input, ty, ir.is::<arith::IndexCast>(cast));
+        ir.replace(cast, &[resized]);
     }
     found
 }

@@ -25,7 +25,7 @@ rules! {
 
     CountTrailingZeros(a) => CtPop(AndI(XOrI(a, -1), SubI(a, 1)));
     CountLeadingZeros(a) => CtPop(XOrI(fill_below_highest_bit(a), -1));
-    CtPop(a): T if matches!(T.int_width(), Some(8 | 16 | 32 | 64)) => count_bits(a);
+    CtPop(a): T if matches!(T.lane(ir.cx()).int_width(), Some(8 | 16 | 32 | 64)) => count_bits(a);
 
     // A negative factor reads as too large by 2^width, which adds the other factor to the high half.
     MulSIExtended(a, b): T if halves(T) => (MulI(a, b), SubI(high_half(a, b), AddI(if_negative(a, b), if_negative(b, a))));

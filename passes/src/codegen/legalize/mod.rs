@@ -140,14 +140,23 @@ impl Pass for Legalize {
         }
         // Rules make the usual integers at will, and odd types of vectors.
         let types_change = !found.unheld.is_empty()
+            || found.vectors
             || found.others
             || !INTEGERS.iter().all(|&ty| holds(machine, cx, ty));
+        let unit = found.vectors.then(|| vectors::Unit::new(self.rules.clone(), machine, cx));
         *env.scratch() = Some(self.rules.clone());
+        *env.scratch() = unit.clone();
         let conversion = Conversion {
             verb: "legalized",
             legality: &|ir, env, op| match self.rules.action(ir, op) {
                 _ if types_change && has_unheld_type(ir, env, op) => {
                     Legality::Illegal("the target has no register for one of those types")
+                }
+                _ if let Some(unit) = unit.as_ref().filter(|unit| unit.takes(ir, op)) => {
+                    match unit.is_legal(ir, op) {
+                        true => Legality::Legal,
+                        false => Legality::Illegal("the target's table does not call it legal"),
+                    }
                 }
                 Some(Action::Legal) if constant_divisor(ir, machine.optimize, op).is_none() => {
                     Legality::Legal
@@ -180,6 +189,12 @@ fn has_unheld_type(ir: &Ir, env: &Env, op: Op) -> bool {
 
 /// Takes an op one step towards types that registers hold. Once it has those, the table decides.
 fn follow_the_types(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+    if let Some(unit) = vectors::Unit::of(env) {
+        if unit.takes(ir, op) {
+            return unit.legalize(ir, env, op);
+        }
+        unit.settle_masks(ir, env, op);
+    }
     if !has_unheld_type(ir, env, op) {
         follow_the_table(ir, env, op)
     } else if let Some(function) = ir.cast(op) {
@@ -197,8 +212,6 @@ fn follow_the_types(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         Env::convert_branch(ir, env, op)
     } else if ir.is::<arith::Select>(op) && ir.ty(ir.operand(op, 0)) == Type::I1 {
         select_each_part(ir, env, op)
-    } else if types_of(ir, op).any(|ty| ty.as_vector(ir.cx()).is_some()) {
-        vectors::legalize(ir, env, op)
     } else {
         let subject = Subject::of(ir, env, op);
         let done = scalars::legalize(ir, env, op)?;

@@ -9,8 +9,11 @@ use crate::codegen::known::Significant;
 
 /// An integer at another width, extended with its sign or with zeros.
 pub(super) fn resize(ir: &mut Ir, value: Value, ty: Type, signed: bool) -> Value {
-    let [from, to] = [ir.ty(value), ty].map(|it| it.int_width().unwrap_or(0));
-    let whole = ir.produced_by::<TruncI>(value).map(|narrowing| narrowing.input(ir));
+    let [from, to] = [ir.ty(value), ty].map(|it| it.lane(ir.cx()).int_width().unwrap_or(0));
+    let whole = ir
+        .produced_by::<TruncI>(value)
+        .map(|narrowing| narrowing.input(ir))
+        .filter(|_| ty.is_scalar());
     match ir.constant_int(value) {
         _ if to == from => value,
         Some(number) if signed || number >= 0 || to < from => arith::integer(ir, ty, number),

@@ -1,5 +1,4 @@
 // RUN: ropt --lower %s | ropt --interpret | diff - accumulate.out
-// ONLY: interpret
 
 #a = affine_map<(i, j, k) -> (i, k)>
 #b = affine_map<(i, j, k) -> (j, k)>

@@ -1,5 +1,4 @@
 // RUN: ropt --lower %s | ropt --interpret | diff - control.out
-// ONLY: interpret
 
 // Vectors of any rank pass through calls, loops, branches and choices.
 func.func @power(%base: vector<2x2xf64>, %count: index, %negate: i1) -> vector<2x2xf64> {

@@ -1,5 +1,4 @@
 // RUN: ropt --lower %s | ropt --interpret | diff - memory.out
-// ONLY: interpret
 
 memref.global "private" @table : memref<2x4xi32> = dense<[[1, 2, 3, 4], [5, 6, 7, 8]]>
 memref.global "private" @flags : memref<3xi1> = dense<[true, false, true]>

@@ -1,5 +1,4 @@
 // RUN: ropt --lower %s | ropt --interpret | diff - moves.out
-// ONLY: interpret
 
 func.func @shapes(%m: vector<2x3xi32>, %z: vector<i32>) {
   %0 = vector.transpose %m, [1, 0] : vector<2x3xi32> to vector<3x2xi32>

@@ -1,5 +1,4 @@
 // RUN: ropt --lower %s | ropt --interpret | diff - transfer.out
-// ONLY: interpret
 
 #swap = affine_map<(i, j) -> (j, i)>
 #column = affine_map<(i, j) -> (i)>
