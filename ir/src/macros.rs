@@ -25,6 +25,7 @@
 /// | `<T: INTEGER>` | A type variable, with an optional [constraint](crate::def::constraints) |
 /// | `x: T`, `x: T?`, `x: [T]` | One, an optional or any number of operands or results |
 /// | `x: index`, `x: i1`, `x: f32` | Values of exactly that type |
+/// | `x: { function }` | Values of exactly the type that a `fn(&Context) -> Type` makes |
 /// | `x: MEMREF` | Values that each meet a constraint |
 /// | `x: Span`, `<S: Span>` | Values of a declared type, with any parameters |
 /// | `x: ELEMENT_OF(y)` | The type that a [function](crate::def::TypeFunction) gives for `y`'s, or a variable's |
@@ -128,6 +129,7 @@ macro_rules! ops {
 /// | `4`, `-1` | That integer, or a constant that is it in every lane |
 /// | `i32`, `f64`, `index`, `Kind::Case` | What equals it |
 /// | `test(a, b)` | What makes `test(ir, it)` give `Some((a, b))`, or with no arguments `true` |
+/// | `parts(a, b)` | In a conversion, a value whose type converts to that many, and names those |
 /// | `pattern: type` | The pattern, if the value's type matches too |
 /// | `... if condition` | The same, if Rust code that sees the names, `ir` and `env` agrees |
 ///
@@ -139,6 +141,8 @@ macro_rules! ops {
 /// | `Op(a, b, flags = f)` | The same with an optional attribute. No flag is ever carried over unasked |
 /// | `helper(a, b)` | What `helper(ir, a, b)` returns |
 /// | `{ rust }`, `4`, `x` | That value. Where a `Value` is wanted, an integer becomes a constant: `4: type`, or of the op's type |
+/// | `[a, b]`, `[]` | Those values, for an argument that is a list |
+/// | `parts(a, b)` | In a conversion, a result whose type converts, by the values that stand for it |
 /// | `(a, b)`, `()` | A value for each of the root's results |
 /// | `... where x = term, y = term` | The same, with terms that are built first and once |
 ///

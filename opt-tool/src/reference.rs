@@ -157,6 +157,7 @@ fn type_of(cx: &Context, def: &OpDef, value: &ValueDef) -> String {
     let class = &def.types[usize::from(value.class)];
     match class.source {
         TypeSource::Exact(ty) => format!("`{}`", ty.show(cx)),
+        TypeSource::Made(make) => format!("`{}`", make(cx).show(cx)),
         _ if first_of(value.class).is_some_and(|first| first.name != value.name) => {
             format!("of the type of {}", name_of(value.class))
         }

@@ -60,7 +60,7 @@ impl Tool {
         }
     }
 
-    /// Sets the command's name and version, for `--version` and `--completions`.
+    /// Sets the name and the version that `--version` prints.
     pub fn named(self, name: &'static str, version: &'static str) -> Self {
         Self { name, version, ..self }
     }

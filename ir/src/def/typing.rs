@@ -34,6 +34,8 @@ pub enum TypeSource {
     Each,
     /// It is always this.
     Exact(Type),
+    /// It is always what this makes.
+    Made(fn(&Context) -> Type),
     /// It follows from the type of another class.
     Derived(&'static TypeFunction, u8),
     /// It is the type of an attribute.
@@ -60,6 +62,7 @@ impl TypeSource {
         match self {
             TypeSource::Free | TypeSource::Each => None,
             TypeSource::Exact(ty) => Some(ty),
+            TypeSource::Made(make) => Some(make(cx)),
             TypeSource::Derived(function, from) => {
                 (function.apply)(cx, classes[usize::from(from)]?)
             }

@@ -21,11 +21,17 @@ A flag takes one dash or two, and =false turns a switch off.";
 pub(super) fn read(tool: &Tool) -> Result<ArgMatches, clap::Error> {
     let arguments = with_two_dashes(std::env::args_os());
     command(tool).try_get_matches_from(&arguments).or_else(|error| match error.kind() {
-        ErrorKind::DisplayHelp => {
-            command(tool).mut_args(without_switch_value).try_get_matches_from([tool.name, "--help"])
-        }
+        ErrorKind::DisplayHelp => command(tool)
+            .mut_args(without_switch_value)
+            .try_get_matches_from([&program(tool), "--help"]),
         _ => Err(error),
     })
+}
+
+/// The name by which the process was started.
+fn program(tool: &Tool) -> String {
+    let path = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    path.file_name().map_or(tool.name.into(), |name| name.to_string_lossy().into())
 }
 
 #[rustfmt::skip]
@@ -121,7 +127,7 @@ pub(super) fn completions(tool: &Tool, shell: Shell) -> String {
                 flag.value_parser(Vec::from_iter(tool.targets().iter().map(|it| it.names()[0])))
             });
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, tool.name, &mut script);
+    clap_complete::generate(shell, &mut command, program(tool), &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 

@@ -56,8 +56,11 @@ ops! {
 
     /// Promises a grid.
     op Later = "later" (grid: Grid, after: Token?) -> (promise: Promise::OF(grid)) {
-        format: "$grid (`after` $after^ `:` type($after))? attr-dict `for` type($grid)",
+        format: "$grid (`after` $after^)? attr-dict `for` type($grid)",
     }
+
+    /// A wide number, and when it was read.
+    op Clock = "clock" () -> (time: { |_| Type::int(128) }, done: Token) { format: "attr-dict" }
 
     /// Gives its operands back.
     op Same = "same" (first: [ANY], second: [ANY]) -> (results: [ANY]) {
@@ -129,7 +132,9 @@ fn result_types_follow_in_text() {
         assert_gives(&format!("{op}\n%9 = grid.same %0 and : {ty} and"), "module")
     };
     with_type("%0 = grid.corner %a : !a", "f32");
-    with_type("%0 = grid.later %a after %t : !grid.token for !a", "!grid.promise<!a>");
+    with_type("%0 = grid.later %a after %t for !a", "!grid.promise<!a>");
+    with_type("%0, %1 = grid.clock", "i128");
+    with_type("%1, %0 = grid.clock", "!grid.token");
     with_type("%0 = grid.stack %a[%a, %a] with <1> {twice} : !a[!a, !a]", "!grid.of<f32, 14 by 3>");
     with_type("%0, %1 = grid.same %a and %t : !a and !grid.token", "!grid.token");
 }

@@ -5,6 +5,7 @@ mod conversion;
 mod declarations;
 mod enclose;
 mod limits;
+mod parts;
 mod pass_manager;
 mod pipeline;
 mod promises;

@@ -18,23 +18,11 @@ rules! {
     static RULES;
 
     Count(start, end) => SubI(MaxSI(start, end), start);
-    Overlap(a, b) => Make(MaxSI(Start(a), Start(b)), MinSI(End(a), End(b)));
-
-    Make => fn lower_make;
-    Start => fn lower_bound;
-    End => fn lower_bound;
+    Make(start, end) => parts(start, end);
+    Start(parts(start, _)) => start;
+    End(parts(_, end)) => end;
+    Overlap(parts(a, b), parts(c, d)) => parts(MaxSI(a, c), MinSI(b, d));
     Sum => fn lower_sum;
-}
-
-fn lower_make(ir: &mut Ir, env: &mut Env, make: Make) -> Outcome {
-    env.replace_converted(ir, make, &[make.start(ir), make.end(ir)]);
-    Ok(())
-}
-
-fn lower_bound(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
-    let bounds = env.converted(ir, ir.operand(op, 0));
-    ir.replace(op, &[if ir.is::<Start>(op) { bounds[0] } else { bounds[1] }]);
-    Ok(())
 }
 
 fn lower_sum(ir: &mut Ir, env: &mut Env, sum: Sum) -> Outcome {

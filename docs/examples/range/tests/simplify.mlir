@@ -1,6 +1,7 @@
 // RUN: range-opt --canonicalize %s | FileCheck %s
 // RUN: range-opt --check-passes --canonicalize --cse --lower carried.mlir
 // RUN: range-opt --mlir-print-op-generic carried.mlir | range-opt | diff - <(range-opt carried.mlir)
+// RUN: test "$(range-opt --version)" = 'range-opt 1.0' && range-opt --help | grep 'Usage: range-opt'
 
 // CHECK-LABEL: func.func @folded
 // CHECK-NEXT: %[[THREE:.*]] = arith.constant 3 : i32

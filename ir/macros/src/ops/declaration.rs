@@ -19,6 +19,8 @@ pub(super) enum TypeTerm {
     Name(Path),
     /// `type_of(x)`, or a type function of `x`.
     Call(Path, Ident),
+    /// A function that makes the one type.
+    Made(Expr),
 }
 
 #[derive(Clone)]

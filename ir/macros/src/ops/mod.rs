@@ -19,8 +19,10 @@ pub(crate) use self::typing::exact_type;
 pub(crate) fn expand(ir: &TokenStream, input: TokenStream) -> syn::Result<TokenStream> {
     let syntax::Declarations { dialect, ops, parametrics } = syn::parse2(input)?;
     let mut items = TokenStream::new();
+    let plain: Vec<_> =
+        parametrics.iter().filter(|it| it.is_plain_type()).map(|it| &it.name).collect();
     for op in &ops {
-        let types = typing::Typing::of(op)?;
+        let types = typing::Typing::of(op, &plain)?;
         items.extend(definition::expand(ir, &dialect, op, &types)?);
         let (accessors, builders) = (view::accessors(ir, op), builder::expand(ir, op, &types));
         let name = &op.name;

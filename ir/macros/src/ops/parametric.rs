@@ -41,6 +41,11 @@ impl ParametricDecl {
         Ok(declared)
     }
 
+    /// Whether it is a type without parameters.
+    pub(super) fn is_plain_type(&self) -> bool {
+        self.is_type && self.constraints.is_empty()
+    }
+
     fn parameter(&mut self, input: ParseStream) -> Result<()> {
         if let Some(earlier) = self.parts.attrs.last().filter(|it| it.optional) {
             return Err(Error::new(earlier.name.span(), "only the last parameter can be optional"));

@@ -290,6 +290,12 @@ fn value(input: ParseStream) -> Result<ValueDecl> {
 fn type_terms(input: ParseStream) -> Result<Vec<TypeTerm>> {
     let mut terms = Vec::new();
     while terms.is_empty() || input.parse::<Option<Token![+]>>()?.is_some() {
+        if input.peek(Brace) {
+            let function;
+            braced!(function in input);
+            terms.push(TypeTerm::Made(function.parse()?));
+            continue;
+        }
         terms.push(match (input.call(Path::parse_mod_style)?, parenthesized_name(input)?) {
             (function, Some(argument)) => TypeTerm::Call(function, argument),
             (name, None) => TypeTerm::Name(name),

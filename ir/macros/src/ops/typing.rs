@@ -4,7 +4,7 @@ use ena::unify::{InPlaceUnificationTable, UnifyKey};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Error, Ident, Path, Result};
+use syn::{Error, Expr, Ident, Path, Result, parse_quote};
 
 use super::declaration::{Arity, OpDecl, Slot, TypeTerm};
 
@@ -31,6 +31,7 @@ impl UnifyKey for Unknown {
 #[derive(Clone)]
 enum Source {
     Exact(Ident),
+    Made(Expr),
     Derived(Path, Unknown),
     Attr(u8),
 }
@@ -39,6 +40,7 @@ impl Source {
     fn span(&self, op: &OpDecl) -> proc_macro2::Span {
         match self {
             Source::Exact(ty) => ty.span(),
+            Source::Made(function) => function.span(),
             Source::Derived(function, _) => function.span(),
             Source::Attr(index) => op.attrs[usize::from(*index)].name.span(),
         }
@@ -90,7 +92,8 @@ pub(super) fn constraint(ir: &TokenStream, path: &Path) -> Result<TokenStream> {
 }
 
 impl Typing {
-    pub(super) fn of(op: &OpDecl) -> Result<Self> {
+    /// `plain` are the declared types that have no parameters, so that each is one type.
+    pub(super) fn of(op: &OpDecl, plain: &[&Ident]) -> Result<Self> {
         let first_operand = op.variables.len();
         let first_result = first_operand + op.operands.len();
         let mut table = InPlaceUnificationTable::<Unknown>::new();
@@ -117,8 +120,12 @@ impl Typing {
                         Some(name) if let Some(ty) = exact_type(name) => {
                             sources.push((own, Source::Exact(ty)));
                         }
+                        Some(name) if plain.contains(&name) => {
+                            sources.push((own, Source::Made(parse_quote!(#name::ty))));
+                        }
                         _ => constraints.push((own, path.clone())),
                     },
+                    TypeTerm::Made(function) => sources.push((own, Source::Made(function.clone()))),
                     TypeTerm::Call(function, of) if function.is_ident("type_of") => {
                         match op.resolve(of) {
                             Ok(Slot::Attr(index)) => sources.push((own, Source::Attr(index))),
@@ -196,6 +203,7 @@ impl Typing {
                 None if class.mixed => quote!(Each),
                 None => quote!(Free),
                 Some(Source::Exact(ty)) => quote!(Exact(#ir::Type::#ty)),
+                Some(Source::Made(function)) => quote!(Made(#function)),
                 Some(Source::Attr(index)) => quote!(Attr(#ir::AttrSlot(#index))),
                 Some(Source::Derived(function, from)) => {
                     let from = self.class_of[from.0 as usize];

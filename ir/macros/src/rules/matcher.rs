@@ -7,6 +7,8 @@ use syn::{Error, Result};
 use super::syntax::{Argument, Path, Term};
 use super::{Scope, local};
 
+const UNTESTED_PART: &str = "a part cannot be tested: give it a name of its own, or `_`";
+
 enum Step {
     /// A statement, which goes on to the next order of operands if it fails.
     Check(TokenStream),
@@ -18,13 +20,17 @@ pub(super) struct Matcher<'a> {
     scope: &'a Scope<'a>,
     steps: Vec<Step>,
     bound: Vec<Ident>,
+    /// The names in each `parts`, and the code that binds them. It makes casts, so it runs after the match.
+    part_names: Vec<Ident>,
+    pub(super) splits: TokenStream,
     /// One, and one more for each thing that is tested.
     pub(super) specificity: u16,
 }
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(scope: &'a Scope<'a>) -> Self {
-        Self { scope, steps: Vec::new(), bound: Vec::new(), specificity: 1 }
+        let (steps, bound, part_names, splits) = Default::default();
+        Self { scope, steps, bound, part_names, splits, specificity: 1 }
     }
 
     fn fresh(&self, index: usize) -> Ident {
@@ -98,9 +104,34 @@ impl<'a> Matcher<'a> {
             .try_for_each(|Argument { name, term }| self.term(term, quote!(#view.#name(#ir))))
     }
 
+    fn parts(&mut self, term: &Term, parts: &[Argument], subject: TokenStream) -> Result<()> {
+        let (Scope { ir, env, .. }, count, all) = (self.scope, parts.len(), local("parts"));
+        let converts =
+            quote!(#env.convert_type(#ir.ty(#subject)).is_some_and(|it| it.len() == #count));
+        self.require_true(converts, term);
+        self.splits.extend(quote!(let #all = #env.converted(#ir, #subject);));
+        for (index, part) in parts.iter().enumerate() {
+            match &part.term {
+                Term::Anything(_) => {}
+                Term::Variable(name)
+                    if !self.bound.contains(name) && !self.part_names.contains(name) =>
+                {
+                    self.part_names.push(name.clone());
+                    self.splits.extend(quote!(let #name = #all[#index];));
+                }
+                other => return Err(Error::new(other.span(), UNTESTED_PART)),
+            }
+        }
+        Ok(())
+    }
+
     fn term(&mut self, term: &Term, subject: TokenStream) -> Result<()> {
         let Scope { library, ir, .. } = self.scope;
         match term {
+            _ if let Some(parts) = term.as_parts() => self.parts(term, parts, subject)?,
+            Term::Variable(name) if self.part_names.contains(name) => {
+                return Err(Error::new(name.span(), UNTESTED_PART));
+            }
             Term::Anything(_) => {}
             Term::Variable(name) if self.bound.contains(name) => {
                 self.require(

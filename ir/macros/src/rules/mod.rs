@@ -99,7 +99,8 @@ fn pattern(scope: &Scope, span: Span, rule: &Rule) -> Result<TokenStream> {
                 matcher.guard(guard);
             }
             let (specificity, data) = (matcher.specificity, left_side(library, left));
-            let body = matcher.finish(replacement::expand(scope, right, bindings)?);
+            let replacement = replacement::expand(scope, right, bindings, &matcher.splits)?;
+            let body = matcher.finish(replacement);
             (def(op), format!("{left} => {right}"), specificity, quote!(Some(&#data)), body)
         }
         _ => return Err(Error::new(span, "write `Op(arguments) => ...` or `Op => fn name`")),

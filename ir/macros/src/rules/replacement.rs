@@ -8,15 +8,27 @@ use syn::{Error, Result};
 use super::syntax::{Argument, Path, Term};
 use super::{Scope, local};
 
+/// `splits` binds the parts that the left side names.
 pub(super) fn expand(
     scope: &Scope,
     right: &Term,
     bindings: &[(Ident, Term)],
+    splits: &TokenStream,
 ) -> Result<TokenStream> {
-    let Scope { library, ir, root, .. } = scope;
+    let Scope { library, ir, env, root } = scope;
     let root_type = local("root_type");
     let builder = Builder { scope, root_type: quote!(#root_type) };
     let mut code = quote!(let #root_type = #library::rewrite::terms::result_type(#ir, #root););
+    let terms = if let Term::Tuple(_, terms) = right { terms } else { std::slice::from_ref(right) };
+    let result_type = |index| quote!(#ir.ty(#ir.results(#root)[#index]));
+    let part_types = |index| local(format!("part_types_{index}"));
+    for (index, term) in terms.iter().enumerate() {
+        let Some(count) = term.as_parts().map(<[_]>::len) else { continue };
+        let (types, ty) = (part_types(index), result_type(index));
+        let reason = format!("the result's type does not convert to {count} parts");
+        code.extend(quote!(let #types = #env.convert_type(#ty).filter(|it| it.len() == #count).ok_or(#reason)?;));
+    }
+    code.extend(splits.clone());
     for (name, term) in bindings {
         let value = builder.term(term)?;
         code.extend(quote!(let #name = #value;));
@@ -27,16 +39,34 @@ pub(super) fn expand(
             builder.op(op, arguments, &builder.root_type, in_place)?
         }
         _ => {
-            let terms =
-                if let Term::Tuple(_, terms) = right { terms } else { std::slice::from_ref(right) };
-            let values = terms.iter().enumerate().map(|(index, term)| {
-                builder.argument(term, &quote!(#ir.ty(#ir.results(#root)[#index])))
+            let values = terms.iter().enumerate().map(|(index, term)| match term.as_parts() {
+                Some(parts) => join(scope, parts, part_types(index), result_type(index)),
+                None => builder.argument(term, &result_type(index)),
             });
             let (values, all) = (values.collect::<Result<Vec<_>>>()?, local("values"));
             quote!({ let #all: &[#library::Value] = &[#(#values),*]; #ir.replace(#root, #all) })
         }
     });
     Ok(quote!(#code; Ok(())))
+}
+
+/// A value of the type `whole` that some parts stand for. Each is built as if its type were the root's.
+fn join(
+    scope: &Scope,
+    parts: &[Argument],
+    types: Ident,
+    whole: TokenStream,
+) -> Result<TokenStream> {
+    let (Scope { library, ir, env, .. }, all, ty) = (scope, local("parts"), local("whole"));
+    let values = parts.iter().enumerate().map(|(index, part)| {
+        let builder = Builder { scope, root_type: quote!(#types[#index]) };
+        builder.argument(&part.term, &builder.root_type)
+    });
+    let values = values.collect::<Result<Vec<_>>>()?;
+    Ok(quote!({
+        let (#all, #ty): (&[#library::Value], _) = (&[#(#values),*], #whole);
+        #env.unconverted(#ir, #ty, #all)
+    }))
 }
 
 struct Builder<'a> {
@@ -68,7 +98,11 @@ impl Builder<'_> {
         let (new, made) = (local("new"), local("made"));
         for (index, Argument { name, term }) in arguments.iter().enumerate() {
             let variable = local(format!("argument_{index}"));
-            let value = if name.is_some() { self.term(term)? } else { self.argument(term, ty)? };
+            let value = match term {
+                _ if name.is_some() => self.term(term)?,
+                Term::Rust(list) if list.to_string().starts_with('[') => quote!(&#list),
+                _ => self.argument(term, ty)?,
+            };
             lets.push(quote!(let #variable = #value;));
             match name {
                 None => positional.push(variable),
@@ -103,6 +137,9 @@ impl Builder<'_> {
     fn term(&self, term: &Term) -> Result<TokenStream> {
         let Scope { library, ir, .. } = self.scope;
         Ok(match term {
+            _ if term.as_parts().is_some() => {
+                return Err(Error::new(term.span(), "`parts` gives a result of the whole rule"));
+            }
             Term::Variable(name) => quote!(#name),
             Term::Integer(value, _) => quote!(#value),
             Term::Type(name) => quote!(#library::Type::#name),

@@ -84,6 +84,14 @@ impl Term {
         }
     }
 
+    /// The terms of `parts(a, b)`: the values that stand for one whose type is converted.
+    pub fn as_parts(&self) -> Option<&[Argument]> {
+        match self {
+            Term::Call(path, parts) if path.to_string() == "parts" => Some(parts),
+            _ => None,
+        }
+    }
+
     /// The term without its name and type.
     pub fn core(&self) -> &Term {
         match self {

@@ -64,6 +64,24 @@ mod short_row {
     }
 }
 
+mod tested_part {
+    use super::*;
+    rules! {
+        static RULES;
+        AddI(parts(0, high), y) => y;
+    //             ^ a part cannot be tested: give it a name of its own, or `_`
+    }
+}
+
+mod nested_parts {
+    use super::*;
+    rules! {
+        static RULES;
+        AddI(x, y) => SubI(parts(x), y);
+    //                     ^ `parts` gives a result of the whole rule
+    }
+}
+
 mod counts {
     use super::*;
     rules! {
