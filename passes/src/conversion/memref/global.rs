@@ -12,6 +12,11 @@ use crate::conversion::library;
 /// An array of this many bytes or more is aligned to as many, for the sake of vector loads.
 const ARRAY_ALIGNMENT: i64 = 16;
 
+/// Whether another file defines it. None can define a private one, so that is just uninitialized.
+fn is_external(ir: &Ir, global: Global) -> bool {
+    global.initial_value(ir).is_none() && ir.visibility(global.op()) != ropt_ir::Visibility::Private
+}
+
 pub(super) fn define(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let global = Global::assume(op);
     let (ty, value, name) = (global.r#type(ir), global.initial_value(ir), global.sym_name(ir));
@@ -23,10 +28,11 @@ pub(super) fn define(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     };
     let is_array = value.is_some() && size >= ARRAY_ALIGNMENT;
     let alignment = blueprint.alignment.max(if is_array { ARRAY_ALIGNMENT } else { 1 });
-    let name = if value.is_some() { library::name_of_definition(env, name) } else { name };
+    let is_external = is_external(ir, global);
+    let name = if is_external { name } else { library::name_of_definition(env, name) };
     let new = mem::Global::create(ir, name, size, alignment);
     new.set_constant(ir, global.constant(ir));
-    new.set_external(ir, value.is_none());
+    new.set_external(ir, is_external);
     ir.set_attr(new.op(), mem::Global::SYM_VISIBILITY, ir.attr(op, Global::SYM_VISIBILITY));
     ir.set_attr(new.op(), mem::Global::CONTENTS, contents);
     Ok(ir.erase(op)?)
@@ -62,7 +68,7 @@ fn contents(ir: &Ir, env: &mut Env, ty: Type, elements: Attr) -> Outcome<Attr> {
 pub(super) fn get(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (name, ty) = (GetGlobal::assume(op).name(ir), ir.ty(ir.result(op)));
     let is_external = env.symbol(name).is_some_and(|(module, global)| {
-        module.cast::<Global>(global).is_some_and(|it| it.initial_value(module).is_none())
+        module.cast::<Global>(global).is_some_and(|it| is_external(module, it))
     });
     let name = if is_external { name } else { library::name_of_definition(env, name) };
     let blueprint = Blueprint::new(ir, env, ty, (&[], &[]), None)?;
