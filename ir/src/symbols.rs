@@ -1,6 +1,7 @@
 //! Symbols: ops with names, and finding them by name.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 use hashbrown::hash_map::Entry;
 
 use crate::def::Traits;
@@ -21,6 +22,28 @@ impl Ir<'_> {
     /// The name of the symbol that the op defines.
     pub fn symbol_name(&self, op: Op) -> Option<Ident> {
         self.attr_named(op, "sym_name")?.as_string()
+    }
+
+    /// Whether the op is the `@main` of the outermost module, which is called whatever its visibility.
+    pub fn is_entry_point(&self, op: Op) -> bool {
+        self.parent(op) == Some(self.root()) && self.symbol_name(op).is_some_and(|it| it.bytes(self.cx()) == b"main")
+    }
+
+    /// Each `@name` and `@outer::@inner` in an op's own attributes, at any depth.
+    pub fn symbol_references(&self, op: Op) -> SmallVec<[Attr; 1]> {
+        let own = self.attr_slots(op).iter().flatten().copied().chain(self.extra_dictionary(op));
+        let (mut pending, mut seen, mut found) = (SmallVec::<[Attr; 4]>::from_iter(own), HashSet::new(), SmallVec::new());
+        while let Some(attr) = pending.pop() {
+            match &*attr.kind(self.cx()) {
+                AttrKind::Symbol(_) | AttrKind::NestedSymbol(_) => found.push(attr),
+                AttrKind::Array(items) if seen.insert(attr) => pending.extend_from_slice(items),
+                AttrKind::Dialect(_, items) if seen.insert(attr) => pending.extend_from_slice(items),
+                AttrKind::Dictionary(entries) if seen.insert(attr) => pending.extend(entries.iter().map(|it| it.1)),
+                AttrKind::Distinct(_, inner) => pending.push(*inner),
+                _ => {}
+            }
+        }
+        found
     }
 
     /// Who may refer to the symbol that the op defines.

@@ -11,19 +11,25 @@ use ropt_test::random::{Comparison, Feature, Generator, seeds_from_env};
 /// How many programs each CPU gets in the quick run. No two get the same.
 const QUICK: u64 = 6;
 
-/// The rows of a CPU that have all the words of `ROPT_RANDOM_ROWS` in their names.
+/// Whether a row's name has all the words of `ROPT_RANDOM_ROWS`.
+fn is_wanted(name: &str) -> bool {
+    env::var("ROPT_RANDOM_ROWS").unwrap_or_default().split([' ', ',']).all(|word| name.contains(word))
+}
+
 fn rows(target: &dyn Target, cpu: &str) -> Vec<Row> {
-    let (arch, tools, words) =
-        (target.names()[0], target.toolchain(), env::var("ROPT_RANDOM_ROWS").unwrap_or_default());
+    let (arch, tools) = (target.names()[0], target.toolchain());
     let row = |level| {
-        let (name, flags) = (
-            format!("{arch}-{cpu}{level}"),
-            format!("--target={arch} --cpu={cpu} {level} --verify-each"),
-        );
-        let is_wanted = words.split([' ', ',']).all(|word| name.contains(word));
-        is_wanted.then(|| Row::cross(&name, &flags, &tools.compiler, &tools.emulator.join(" ")))
+        let (name, flags) = (format!("{arch}-{cpu}{level}"), format!("--target={arch} --cpu={cpu} {level} --verify-each"));
+        is_wanted(&name).then(|| Row::cross(&name, &flags, &tools.compiler, &tools.emulator.join(" ")))
     };
     ["-O0", "-O2"].into_iter().filter_map(row).collect()
+}
+
+/// Interprets what all passes that have a flag leave, in one order and in the opposite one.
+fn pass_rows() -> Vec<Row> {
+    let flags = ropt::passes::ALL.iter().map(|pass| format!("--{} ", pass.name));
+    let orders: [(&str, String); 2] = [("passes-forward", flags.clone().collect()), ("passes-backward", flags.rev().collect())];
+    orders.iter().filter(|it| is_wanted(it.0)).map(|(name, flags)| Row::interpreted_after(name, flags)).collect()
 }
 
 /// The CPUs whose code the host or an emulator can run.
@@ -39,6 +45,7 @@ fn main() -> Result<ExitCode, String> {
     let cpus = ropt::passes::TARGETS
         .iter()
         .flat_map(|&target| runnable_cpus(target).iter().map(move |cpu| rows(target, cpu)));
+    let cpus = cpus.chain([pass_rows()]);
     let generator = Generator {
         features: Feature::ALL.into_iter().filter(|&it| it != Feature::Vectors).collect(),
         ..Generator::default()

@@ -48,7 +48,12 @@ impl Row {
 
     /// Runs under `--interpret`. Programs that are linked with C are left out.
     pub fn interpreted() -> Self {
-        Self { name: "interpret".into(), flags: String::new(), method: Method::Interpret }
+        Self::interpreted_after("interpret", "")
+    }
+
+    /// The same, after the passes that `flags` name.
+    pub fn interpreted_after(name: &str, flags: &str) -> Self {
+        Self { name: name.into(), flags: flags.into(), method: Method::Interpret }
     }
 
     pub(crate) fn applies_to(&self, file: &TestFile) -> bool {

@@ -6,6 +6,7 @@ mod dma;
 mod meaning;
 mod ops;
 mod parallel;
+mod ranges;
 mod syntax;
 mod validity;
 mod verify;

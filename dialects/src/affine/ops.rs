@@ -1,8 +1,10 @@
 //! The ops of `affine`.
 
 use ropt_ir::def::LoopLike;
+use ropt_ir::def::RegionFlow;
 use ropt_ir::prelude::*;
 
+use super::ranges;
 use super::{access, dma, meaning, parallel, syntax, validity, verify};
 use crate::index_list::ROUND_INDEX_LIST;
 use crate::scf;
@@ -35,11 +37,11 @@ ops! {
         verify: verify::applied_map,
     }
     /// The one result of a map, for its dimensions and then its symbols.
-    op Apply = "apply": OfMap { implements: [validity::APPLY, meaning::MIN] }
+    op Apply = "apply": OfMap { implements: [validity::APPLY, meaning::MIN, ranges::MIN] }
     /// The least of a map's results.
-    op Min = "min": OfMap { implements: [meaning::MIN] }
+    op Min = "min": OfMap { implements: [meaning::MIN, ranges::MIN] }
     /// The greatest of a map's results.
-    op Max = "max": OfMap { implements: [meaning::MAX] }
+    op Max = "max": OfMap { implements: [meaning::MAX, ranges::MAX] }
 
     /// Counts by `step` from the greatest result of one map to just below the least of another.
     /// Each trip is given what the one before yields.
@@ -50,7 +52,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike, validity::FOR, meaning::FOR],
+        implements: [LoopLike, validity::FOR, meaning::FOR, ranges::FOR, RegionFlow::CARRIES],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::for_loop,
@@ -61,7 +63,7 @@ ops! {
         regions: [then_region: one_block, else_region: at_most_one_block],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
-        implements: [validity::IF, meaning::IF],
+        implements: [validity::IF, meaning::IF, RegionFlow::YIELDS],
         parse: syntax::parse_if,
         print: syntax::print_if,
         verify: verify::condition,

@@ -4,6 +4,7 @@ mod attrs;
 mod canonical;
 pub(crate) mod meaning;
 mod ops;
+pub(crate) mod ranges;
 mod syntax;
 mod verify;
 

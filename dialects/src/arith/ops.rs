@@ -2,7 +2,7 @@
 
 use ropt_ir::prelude::*;
 
-use super::{FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, meaning, syntax, verify};
+use super::{FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, meaning, ranges, syntax, verify};
 
 ops! {
     dialect "arith";
@@ -18,7 +18,7 @@ ops! {
 
     /// Gives `true_value` where `condition` holds, and `false_value` elsewhere.
     op Select = "select" <T> (condition: BOOL_LIKE, true_value: T, false_value: T) -> (result: T) {
-        implements: [meaning::SELECT],
+        implements: [meaning::SELECT, ranges::SELECT],
         traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         parse: syntax::parse_select,
         print: syntax::print_select,
@@ -26,7 +26,7 @@ ops! {
 
     /// Compares two integers.
     op CmpI = "cmpi" <T: INTEGER_LIKE> (#predicate: IntPredicate, lhs: T, rhs: T) -> (result: MASK_OF(T)) {
-        implements: [meaning::CMP_I],
+        implements: [meaning::CMP_I, ranges::CMP_I],
         traits: [PURE, ELEMENTWISE, OPTIONAL_FLAGS],
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
     }
@@ -45,54 +45,54 @@ ops! {
         format: "$lhs `,` $rhs attr-dict `:` type($result)",
     }
     /// Bitwise and.
-    op AndI = "andi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::AND_I] }
+    op AndI = "andi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::AND_I, ranges::AND_I, ranges::KEEP_AND_I] }
     /// Bitwise or.
-    op OrI = "ori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::OR_I] }
+    op OrI = "ori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::OR_I, ranges::OR_I] }
     /// Bitwise exclusive or.
-    op XOrI = "xori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::XOR_I] }
+    op XOrI = "xori": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::XOR_I, ranges::XOR_I] }
     /// The greater of two signed integers.
-    op MaxSI = "maxsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MAX_SI] }
+    op MaxSI = "maxsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MAX_SI, ranges::MAX_SI, ranges::KEEP_MAX_SI] }
     /// The greater of two unsigned integers.
-    op MaxUI = "maxui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MAX_UI] }
+    op MaxUI = "maxui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MAX_UI, ranges::MAX_UI, ranges::KEEP_MAX_UI] }
     /// The lesser of two signed integers.
-    op MinSI = "minsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MIN_SI] }
+    op MinSI = "minsi": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MIN_SI, ranges::MIN_SI, ranges::KEEP_MIN_SI] }
     /// The lesser of two unsigned integers.
-    op MinUI = "minui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MIN_UI] }
+    op MinUI = "minui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MIN_UI, ranges::MIN_UI, ranges::KEEP_MIN_UI] }
     /// The remainder of signed division, with the sign of `lhs`.
-    op RemSI = "remsi": IntBinary { implements: [meaning::REM_SI] }
+    op RemSI = "remsi": IntBinary { implements: [meaning::REM_SI, ranges::REM_SI, ranges::KEEP_REM_SI] }
     /// The remainder of unsigned division.
-    op RemUI = "remui": IntBinary { implements: [meaning::REM_UI] }
+    op RemUI = "remui": IntBinary { implements: [meaning::REM_UI, ranges::REM_UI, ranges::KEEP_REM_UI] }
     /// Signed division that rounds up.
-    op CeilDivSI = "ceildivsi": IntBinary { implements: [meaning::CEIL_DIV_SI] }
+    op CeilDivSI = "ceildivsi": IntBinary { implements: [meaning::CEIL_DIV_SI, ranges::CEIL_DIV_SI] }
     /// Unsigned division that rounds up.
-    op CeilDivUI = "ceildivui": IntBinary { implements: [meaning::CEIL_DIV_UI] }
+    op CeilDivUI = "ceildivui": IntBinary { implements: [meaning::CEIL_DIV_UI, ranges::CEIL_DIV_UI] }
     /// Signed division that rounds down.
-    op FloorDivSI = "floordivsi": IntBinary { implements: [meaning::FLOOR_DIV_SI] }
+    op FloorDivSI = "floordivsi": IntBinary { implements: [meaning::FLOOR_DIV_SI, ranges::FLOOR_DIV_SI] }
 
     template Wrapping: IntBinary (#overflowFlags: Overflow = Overflow::NONE) {
         traits: [SPECULATABLE],
         format: "$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)",
     }
     /// Integer addition.
-    op AddI = "addi": Wrapping { traits: [COMMUTATIVE], implements: [meaning::ADD_I] }
+    op AddI = "addi": Wrapping { traits: [COMMUTATIVE], implements: [meaning::ADD_I, ranges::ADD_I] }
     /// Integer subtraction.
-    op SubI = "subi": Wrapping { implements: [meaning::SUB_I] }
+    op SubI = "subi": Wrapping { implements: [meaning::SUB_I, ranges::SUB_I] }
     /// Integer multiplication.
-    op MulI = "muli": Wrapping { traits: [COMMUTATIVE], names: syntax::name_product, implements: [meaning::MUL_I] }
+    op MulI = "muli": Wrapping { traits: [COMMUTATIVE], names: syntax::name_product, implements: [meaning::MUL_I, ranges::MUL_I] }
     /// Shifts left. A count of the width or more gives poison.
-    op ShLI = "shli": Wrapping { implements: [meaning::SHL_I] }
+    op ShLI = "shli": Wrapping { implements: [meaning::SHL_I, ranges::SHL_I] }
 
     template Exact: IntBinary (#isExact: Flag) {
         format: "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)",
     }
     /// Signed division that rounds toward zero. Dividing by zero, or overflowing, is undefined.
-    op DivSI = "divsi": Exact { implements: [meaning::DIV_SI] }
+    op DivSI = "divsi": Exact { implements: [meaning::DIV_SI, ranges::DIV_SI] }
     /// Unsigned division. Dividing by zero is undefined.
-    op DivUI = "divui": Exact { implements: [meaning::DIV_UI] }
+    op DivUI = "divui": Exact { implements: [meaning::DIV_UI, ranges::DIV_UI] }
     /// Shifts right, copying the sign. A count of the width or more gives poison.
-    op ShRSI = "shrsi": Exact { traits: [SPECULATABLE], implements: [meaning::SHR_SI] }
+    op ShRSI = "shrsi": Exact { traits: [SPECULATABLE], implements: [meaning::SHR_SI, ranges::SHR_SI] }
     /// Shifts right, filling with zeros. A count of the width or more gives poison.
-    op ShRUI = "shrui": Exact { traits: [SPECULATABLE], implements: [meaning::SHR_UI] }
+    op ShRUI = "shrui": Exact { traits: [SPECULATABLE], implements: [meaning::SHR_UI, ranges::SHR_UI] }
 
     /// Unsigned addition, and whether it carried.
     op AddUIExtended = "addui_extended" <T: INTEGER_LIKE> (lhs: T, rhs: T) -> (sum: T, overflow: MASK_OF(T)) {
@@ -150,9 +150,9 @@ ops! {
     template ToFloat: Cast <A: FIXED_INTEGER_LIKE, B: FLOAT_LIKE>;
     template FromFloat: Cast <A: FLOAT_LIKE, B: FIXED_INTEGER_LIKE>;
     /// Widens an integer, copying its sign.
-    op ExtSI = "extsi": Widening { implements: [meaning::EXT_SI] }
+    op ExtSI = "extsi": Widening { implements: [meaning::EXT_SI, ranges::EXT_SI] }
     /// Widens an integer with zeros.
-    op ExtUI = "extui": Widening { implements: [meaning::EXT_UI] }
+    op ExtUI = "extui": Widening { implements: [meaning::EXT_UI, ranges::EXT_UI] }
     /// The float nearest to a signed integer.
     op SIToFP = "sitofp": ToFloat { implements: [meaning::SI_TO_FP] }
     /// The float nearest to an unsigned integer.
@@ -162,15 +162,15 @@ ops! {
     /// Rounds a float toward zero, to an unsigned integer. One that does not fit gives poison.
     op FPToUI = "fptoui": FromFloat { implements: [meaning::FP_TO_UI] }
     /// Converts to or from `index`, copying the sign when it widens.
-    op IndexCast = "index_cast": Cast { verify: verify::index_cast, implements: [meaning::EXT_SI] }
+    op IndexCast = "index_cast": Cast { verify: verify::index_cast, implements: [meaning::EXT_SI, ranges::EXT_SI] }
     /// Converts to or from `index`, with zeros when it widens.
-    op IndexCastUI = "index_castui": Cast { verify: verify::index_cast, implements: [meaning::EXT_UI] }
+    op IndexCastUI = "index_castui": Cast { verify: verify::index_cast, implements: [meaning::EXT_UI, ranges::EXT_UI] }
     /// The same bits as another type of the same width.
     op Bitcast = "bitcast": Cast { verify: verify::bitcast, implements: [meaning::BITCAST] }
 
     /// Keeps the low bits of an integer.
     op TruncI = "trunci": Cast <A: FIXED_INTEGER_LIKE, B: FIXED_INTEGER_LIKE> (#overflowFlags: Overflow = Overflow::NONE) {
-        implements: [meaning::TRUNC_I],
+        implements: [meaning::TRUNC_I, ranges::TRUNC_I],
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($result)",
         verify: verify::narrows,
     }

@@ -4,6 +4,7 @@ mod canonical;
 mod meaning;
 mod switch;
 
+use ropt_ir::def::Chooses;
 use ropt_ir::prelude::*;
 pub use switch::Case;
 pub(crate) use switch::{parse_edge, print_edge};
@@ -29,7 +30,7 @@ ops! {
         ^false_dest(false_operands), false_operands: [ANY],
         #branch_weights: I32Array?,
     ) {
-        implements: [meaning::COND_BR],
+        implements: [meaning::COND_BR, Chooses::BY_CONDITION],
         traits: [PURE, TERMINATOR],
         format: "$condition (`weights` `(` $branch_weights^ `)`)? `,`
             $true_dest (`(` $true_operands^ `:` type($true_operands) `)`)? `,`
@@ -44,7 +45,7 @@ ops! {
         #case_operand_segments: I32Array,
         #case_values: AnyAttr?,
     ) {
-        implements: [meaning::SWITCH],
+        implements: [meaning::SWITCH, switch::CHOICE],
         traits: [PURE, TERMINATOR],
         parse: switch::parse,
         print: switch::print,

@@ -40,6 +40,10 @@ impl Switch {
     }
 }
 
+pub(super) const CHOICE: ropt_ir::def::Chooses = ropt_ir::def::Chooses(|ir, op, flag| {
+    Some(Switch::assume(op).cases(ir).iter().position(|case| case.0 == flag).map_or(0, |case| case + 1))
+});
+
 fn case_values(cx: &Context, ty: Type, values: Vec<Attr>) -> Option<Attr> {
     let count = values.len() as i64;
     (count > 0).then(|| DenseElements::from_scalars(cx, Type::vector(cx, &[count], ty), values))

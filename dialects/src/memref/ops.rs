@@ -1,5 +1,7 @@
 //! The ops of `memref`.
 
+use ropt_ir::analysis::IntRange;
+use ropt_ir::def::{InferRange, RegionFlow};
 use ropt_ir::prelude::*;
 
 use super::syntax::{self, GLOBAL_CONTENTS};
@@ -15,6 +17,8 @@ fn is_number(ty: Type) -> bool {
 fn element_of_list(cx: &Context, ty: Type) -> Option<Type> {
     ty.as_memref(cx).filter(|it| it.shape.len() == 1).map(|it| it.element)
 }
+
+const SIZE_RANGE: InferRange = InferRange(|query| Some(IntRange::wrapping(query.width, 0, IntRange::full(query.width).signed().1)));
 
 type_constraints! {
     pub STRIDED_MEMREF = "a memref whose layout is strides and an offset",
@@ -60,7 +64,7 @@ ops! {
 
     /// Runs its body once, and then frees the stack memory that was taken in it.
     op AllocaScope = "alloca_scope" () -> (results: [ANY]) {
-        implements: [meaning::ALLOCA_SCOPE],
+        implements: [meaning::ALLOCA_SCOPE, RegionFlow::YIELDS],
         regions: [body: one_block],
         traits: [ALLOCATION_SCOPE, RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: AllocaScopeReturn,
@@ -183,7 +187,7 @@ ops! {
 
     /// The size of a dimension. One that the memref lacks is undefined behaviour.
     op Dim = "dim" (source: MEMREF_WITH_DIMENSIONS, index: index) -> (result: index) {
-        implements: [meaning::DIM],
+        implements: [meaning::DIM, SIZE_RANGE],
         traits: [NO_EFFECTS],
         format: "attr-dict $source `,` $index `:` type($source)",
         name: "dim",

@@ -1,9 +1,9 @@
 //! The ops of `scf`.
 
-use ropt_ir::def::LoopLike;
+use ropt_ir::def::{Chooses, LoopLike, RegionFlow};
 use ropt_ir::prelude::*;
 
-use super::{meaning, syntax, verify};
+use super::{flow, meaning, syntax, verify};
 
 ops! {
     dialect "scf";
@@ -16,7 +16,7 @@ ops! {
         regions: [body: one_block],
         traits: [RECURSIVE_EFFECTS, ALLOCATION_SCOPE],
         terminator: Yield,
-        implements: [LoopLike, meaning::FOR],
+        implements: [LoopLike, meaning::FOR, flow::COUNTER, RegionFlow::CARRIES],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::for_loop,
@@ -27,7 +27,7 @@ ops! {
     op While = "while" (inits: [ANY]) -> (results: [ANY]) {
         regions: [before: one_block, after: one_block],
         traits: [RECURSIVE_EFFECTS],
-        implements: [LoopLike, meaning::WHILE],
+        implements: [LoopLike, meaning::WHILE, flow::WHILE],
         parse: syntax::parse_while,
         print: syntax::print_while,
         verify: verify::while_terminators,
@@ -43,7 +43,7 @@ ops! {
 
     /// Runs one of two regions. Without results, the second may be empty.
     op If = "if" (condition: i1) -> (results: [ANY]) {
-        implements: [meaning::IF],
+        implements: [meaning::IF, Chooses::BY_CONDITION, RegionFlow::YIELDS],
         regions: [then_region: one_block, else_region: at_most_one_block],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
@@ -55,7 +55,7 @@ ops! {
 
     /// Runs the region of the case that equals `arg`, or else the default one.
     op IndexSwitch = "index_switch" (arg: index, #cases: I64Array) -> (results: [ANY]) {
-        implements: [meaning::INDEX_SWITCH],
+        implements: [meaning::INDEX_SWITCH, flow::INDEX_SWITCH, RegionFlow::YIELDS],
         regions: [default_region: one_block, case_regions: [one_block]],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         terminator: Yield,
@@ -67,7 +67,7 @@ ops! {
 
     /// Runs its region, which may have several blocks, once.
     op ExecuteRegion = "execute_region" (#no_inline: Flag) -> (results: [ANY]) {
-        implements: [meaning::EXECUTE_REGION],
+        implements: [meaning::EXECUTE_REGION, RegionFlow::YIELDS],
         regions: [body: any],
         traits: [RECURSIVE_EFFECTS, NO_REGION_ARGS],
         parse: syntax::parse_execute_region,

@@ -7,11 +7,15 @@ mod cse;
 mod dce;
 mod fold;
 mod structure;
+mod propagate;
+mod symbol_dce;
 
 pub use canonicalize::{Canonicalize, GENERIC, Optimize};
 pub use cse::Cse;
 pub use dce::DeadCode;
+pub use propagate::{PropagateConstants, UseIntRanges};
 use ropt_ir::pass::PassDef;
+pub use symbol_dce::DeadSymbols;
 
 /// `--canonicalize`.
 pub const CANONICALIZE: PassDef = PassDef::new(
@@ -24,6 +28,15 @@ pub const CANONICALIZE: PassDef = PassDef::new(
 /// `--cse`.
 pub const CSE: PassDef =
     PassDef::new("cse", "Merges ops that compute the same", |_| Ok(Box::new(Cse)));
+
+/// `--sccp`.
+pub const SCCP: PassDef = PassDef::new("sccp", "Propagates constants through branches, loops and calls", |_| Ok(Box::new(PropagateConstants)));
+
+/// `--int-range-optimizations`.
+pub const INT_RANGES: PassDef = PassDef::new("int-range-optimizations", "Simplifies ops by the ranges of their integers", |_| Ok(Box::new(UseIntRanges)));
+
+/// `--symbol-dce`.
+pub const SYMBOL_DCE: PassDef = PassDef::new("symbol-dce", "Erases private symbols that nothing leads to", |_| Ok(Box::new(DeadSymbols)));
 
 /// `--dce`.
 pub const DCE: PassDef =

@@ -9,6 +9,7 @@ mod parts;
 mod pass_manager;
 mod pipeline;
 mod promises;
+mod ranges;
 mod round_trip;
 mod tool;
 
