@@ -8,9 +8,13 @@ use ropt::pass::{FiredRules, PassManager};
 use ropt::passes::codegen::Options;
 use ropt::{Context, Ir, Tool};
 
-/// Each `.mlir` file and its text, in the order of their paths.
 pub fn test_files() -> io::Result<Vec<(PathBuf, String)>> {
-    let (mut pending, mut files) = (vec![PathBuf::from("mlir")], Vec::new());
+    files_under("mlir")
+}
+
+/// Each `.mlir` file and its text, in the order of their paths.
+pub fn files_under(folder: &str) -> io::Result<Vec<(PathBuf, String)>> {
+    let (mut pending, mut files) = (vec![PathBuf::from(folder)], Vec::new());
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(fs::read_dir(&path)?.flatten().map(|entry| entry.path()));
