@@ -1,8 +1,8 @@
 //! Symbols: ops with names, and finding them by name.
 
+use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
-use hashbrown::hash_map::Entry;
 
 use crate::def::Traits;
 use crate::{Attr, AttrKind, Ident, Ir, Op, Result};
@@ -26,19 +26,25 @@ impl Ir<'_> {
 
     /// Whether the op is the `@main` of the outermost module, which is called whatever its visibility.
     pub fn is_entry_point(&self, op: Op) -> bool {
-        self.parent(op) == Some(self.root()) && self.symbol_name(op).is_some_and(|it| it.bytes(self.cx()) == b"main")
+        self.parent(op) == Some(self.root())
+            && self.symbol_name(op).is_some_and(|it| it.bytes(self.cx()) == b"main")
     }
 
     /// Each `@name` and `@outer::@inner` in an op's own attributes, at any depth.
     pub fn symbol_references(&self, op: Op) -> SmallVec<[Attr; 1]> {
         let own = self.attr_slots(op).iter().flatten().copied().chain(self.extra_dictionary(op));
-        let (mut pending, mut seen, mut found) = (SmallVec::<[Attr; 4]>::from_iter(own), HashSet::new(), SmallVec::new());
+        let (mut pending, mut seen, mut found) =
+            (SmallVec::<[Attr; 4]>::from_iter(own), HashSet::new(), SmallVec::new());
         while let Some(attr) = pending.pop() {
             match &*attr.kind(self.cx()) {
                 AttrKind::Symbol(_) | AttrKind::NestedSymbol(_) => found.push(attr),
                 AttrKind::Array(items) if seen.insert(attr) => pending.extend_from_slice(items),
-                AttrKind::Dialect(_, items) if seen.insert(attr) => pending.extend_from_slice(items),
-                AttrKind::Dictionary(entries) if seen.insert(attr) => pending.extend(entries.iter().map(|it| it.1)),
+                AttrKind::Dialect(_, items) if seen.insert(attr) => {
+                    pending.extend_from_slice(items)
+                }
+                AttrKind::Dictionary(entries) if seen.insert(attr) => {
+                    pending.extend(entries.iter().map(|it| it.1))
+                }
                 AttrKind::Distinct(_, inner) => pending.push(*inner),
                 _ => {}
             }

@@ -13,14 +13,21 @@ const QUICK: u64 = 6;
 
 /// Whether a row's name has all the words of `ROPT_RANDOM_ROWS`.
 fn is_wanted(name: &str) -> bool {
-    env::var("ROPT_RANDOM_ROWS").unwrap_or_default().split([' ', ',']).all(|word| name.contains(word))
+    env::var("ROPT_RANDOM_ROWS")
+        .unwrap_or_default()
+        .split([' ', ','])
+        .all(|word| name.contains(word))
 }
 
 fn rows(target: &dyn Target, cpu: &str) -> Vec<Row> {
     let (arch, tools) = (target.names()[0], target.toolchain());
     let row = |level| {
-        let (name, flags) = (format!("{arch}-{cpu}{level}"), format!("--target={arch} --cpu={cpu} {level} --verify-each"));
-        is_wanted(&name).then(|| Row::cross(&name, &flags, &tools.compiler, &tools.emulator.join(" ")))
+        let (name, flags) = (
+            format!("{arch}-{cpu}{level}"),
+            format!("--target={arch} --cpu={cpu} {level} --verify-each"),
+        );
+        is_wanted(&name)
+            .then(|| Row::cross(&name, &flags, &tools.compiler, &tools.emulator.join(" ")))
     };
     ["-O0", "-O2"].into_iter().filter_map(row).collect()
 }
@@ -28,8 +35,13 @@ fn rows(target: &dyn Target, cpu: &str) -> Vec<Row> {
 /// Interprets what all passes that have a flag leave, in one order and in the opposite one.
 fn pass_rows() -> Vec<Row> {
     let flags = ropt::passes::ALL.iter().map(|pass| format!("--{} ", pass.name));
-    let orders: [(&str, String); 2] = [("passes-forward", flags.clone().collect()), ("passes-backward", flags.rev().collect())];
-    orders.iter().filter(|it| is_wanted(it.0)).map(|(name, flags)| Row::interpreted_after(name, flags)).collect()
+    let orders: [(&str, String); 2] =
+        [("passes-forward", flags.clone().collect()), ("passes-backward", flags.rev().collect())];
+    orders
+        .iter()
+        .filter(|it| is_wanted(it.0))
+        .map(|(name, flags)| Row::interpreted_after(name, flags))
+        .collect()
 }
 
 /// The CPUs whose code the host or an emulator can run.

@@ -23,11 +23,17 @@ pub(super) const FOR: InferRange = InferRange(|query| {
 });
 
 fn extreme(query: &RangeQuery, pick: fn(i128, i128) -> i128) -> Option<IntRange> {
-    let (low, high) = of_map(query.width, Min::assume(query.op).map(query.ir), query.operands, pick)?;
+    let (low, high) =
+        of_map(query.width, Min::assume(query.op).map(query.ir), query.operands, pick)?;
     Some(IntRange::wrapping(query.width, low, high))
 }
 
-fn of_map(width: u32, map: &AffineMap, inputs: &[Option<IntRange>], pick: fn(i128, i128) -> i128) -> Option<Bounds> {
+fn of_map(
+    width: u32,
+    map: &AffineMap,
+    inputs: &[Option<IntRange>],
+    pick: fn(i128, i128) -> i128,
+) -> Option<Bounds> {
     let each = map.results.iter().map(|result| of_expr(width, result, inputs, map.dims as usize));
     each.reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1)))
 }
@@ -38,7 +44,8 @@ fn of_expr(width: u32, expr: &AffineExpr, inputs: &[Option<IntRange>], dims: usi
         AffineExpr::Symbol(at) => inputs[dims + *at as usize].map(IntRange::signed),
         AffineExpr::Constant(number) => Some(((*number).into(), (*number).into())),
         AffineExpr::Binary(operator, sides) => {
-            let [a, b] = [&sides.0, &sides.1].map(|side| ropt_ir::with_stack(|| of_expr(width, side, inputs, dims)));
+            let [a, b] = [&sides.0, &sides.1]
+                .map(|side| ropt_ir::with_stack(|| of_expr(width, side, inputs, dims)));
             match operator {
                 AffineOperator::Add => corners(a, b, i128::checked_add),
                 AffineOperator::Mul => corners(a, b, i128::checked_mul),

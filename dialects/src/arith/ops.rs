@@ -2,7 +2,9 @@
 
 use ropt_ir::prelude::*;
 
-use super::{FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, meaning, ranges, syntax, verify};
+use super::{
+    FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, meaning, ranges, syntax, verify,
+};
 
 ops! {
     dialect "arith";

@@ -47,11 +47,15 @@ ranges! {
 }
 
 pub(crate) const KEEP_MIN_SI: KeepsOperand = KeepsOperand(|a, b| lesser(a.signed(), b.signed()));
-pub(crate) const KEEP_MIN_UI: KeepsOperand = KeepsOperand(|a, b| lesser(a.unsigned(), b.unsigned()));
+pub(crate) const KEEP_MIN_UI: KeepsOperand =
+    KeepsOperand(|a, b| lesser(a.unsigned(), b.unsigned()));
 pub(crate) const KEEP_MAX_SI: KeepsOperand = KeepsOperand(|a, b| lesser(b.signed(), a.signed()));
-pub(crate) const KEEP_MAX_UI: KeepsOperand = KeepsOperand(|a, b| lesser(b.unsigned(), a.unsigned()));
-pub(crate) const KEEP_REM_SI: KeepsOperand = KeepsOperand(|a, b| (a.signed().0.abs().max(a.signed().1) < b.signed().0).then_some(0));
-pub(crate) const KEEP_REM_UI: KeepsOperand = KeepsOperand(|a, b| (a.unsigned().1 < b.unsigned().0).then_some(0));
+pub(crate) const KEEP_MAX_UI: KeepsOperand =
+    KeepsOperand(|a, b| lesser(b.unsigned(), a.unsigned()));
+pub(crate) const KEEP_REM_SI: KeepsOperand =
+    KeepsOperand(|a, b| (a.signed().0.abs().max(a.signed().1) < b.signed().0).then_some(0));
+pub(crate) const KEEP_REM_UI: KeepsOperand =
+    KeepsOperand(|a, b| (a.unsigned().1 < b.unsigned().0).then_some(0));
 pub(crate) const KEEP_AND_I: KeepsOperand = KeepsOperand(|a, b| {
     let ones = ones_up_to(a.unsigned().1);
     (i128::from(b.constant()?) & ones == ones).then_some(0)
@@ -70,28 +74,49 @@ fn floor_divide(a: i128, b: i128) -> i128 {
 }
 
 /// The bounds of a function that only rises or only falls with each operand.
-pub(crate) fn corners(a: Bounds, b: Bounds, apply: impl Fn(i128, i128) -> Option<i128>) -> Option<Bounds> {
+pub(crate) fn corners(
+    a: Bounds,
+    b: Bounds,
+    apply: impl Fn(i128, i128) -> Option<i128>,
+) -> Option<Bounds> {
     let all = [apply(a.0, b.0)?, apply(a.0, b.1)?, apply(a.1, b.0)?, apply(a.1, b.1)?];
     all.iter().min().copied().zip(all.iter().max().copied())
 }
 
-fn read_as(query: &RangeQuery, read: bool, exact: impl Fn(Bounds, Bounds) -> Option<Bounds>) -> Option<IntRange> {
+fn read_as(
+    query: &RangeQuery,
+    read: bool,
+    exact: impl Fn(Bounds, Bounds) -> Option<Bounds>,
+) -> Option<IntRange> {
     let [a, b] = query.first()?;
-    exact(a.bounds(read), b.bounds(read)).map(|(low, high)| IntRange::wrapping(query.width, low, high))
+    exact(a.bounds(read), b.bounds(read))
+        .map(|(low, high)| IntRange::wrapping(query.width, low, high))
 }
 
 /// For an op whose bits do not depend on how its operands are read. A result that breaks a flag is poison.
 fn both_ways(query: &RangeQuery, exact: impl Fn(bool) -> Option<Bounds>) -> Option<IntRange> {
     let mut attrs = query.ir.attr_slots(query.op).iter().flatten();
-    let (flags, full) = (attrs.find_map(|&it| Overflow::get(query.ir.cx(), it)).unwrap_or_default(), IntRange::full(query.width));
+    let (flags, full) = (
+        attrs.find_map(|&it| Overflow::get(query.ir.cx(), it)).unwrap_or_default(),
+        IntRange::full(query.width),
+    );
     let one_way = |(read, flag): (bool, Overflow)| {
-        let (least, most) = if flags.contains(flag) { full.bounds(read) } else { (i128::MIN, i128::MAX) };
-        exact(read).map(|(low, high)| IntRange::wrapping(query.width, low.clamp(least, most), high.clamp(least, most)))
+        let (least, most) =
+            if flags.contains(flag) { full.bounds(read) } else { (i128::MIN, i128::MAX) };
+        exact(read).map(|(low, high)| {
+            IntRange::wrapping(query.width, low.clamp(least, most), high.clamp(least, most))
+        })
     };
-    [(SIGNED, Overflow::NSW), (UNSIGNED, Overflow::NUW)].into_iter().filter_map(one_way).reduce(IntRange::intersection)
+    [(SIGNED, Overflow::NSW), (UNSIGNED, Overflow::NUW)]
+        .into_iter()
+        .filter_map(one_way)
+        .reduce(IntRange::intersection)
 }
 
-fn wrapping(query: &RangeQuery, exact: impl Fn(Bounds, Bounds) -> Option<Bounds>) -> Option<IntRange> {
+fn wrapping(
+    query: &RangeQuery,
+    exact: impl Fn(Bounds, Bounds) -> Option<Bounds>,
+) -> Option<IntRange> {
     let [a, b] = query.first()?;
     both_ways(query, |read| exact(a.bounds(read), b.bounds(read)))
 }
@@ -118,8 +143,11 @@ fn select(query: &RangeQuery) -> Option<IntRange> {
 
 /// The divisors below 0 and those above it each have their corners.
 fn quotients(a: Bounds, b: Bounds, divide: fn(i128, i128) -> i128) -> Option<Bounds> {
-    let sides = [(b.0, b.1.min(-1)), (b.0.max(1), b.1)].into_iter().filter(|(low, high)| low <= high);
-    sides.filter_map(|b| corners(a, b, |a, b| Some(divide(a, b)))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    let sides =
+        [(b.0, b.1.min(-1)), (b.0.max(1), b.1)].into_iter().filter(|(low, high)| low <= high);
+    sides
+        .filter_map(|b| corners(a, b, |a, b| Some(divide(a, b))))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 fn remainders(a: Bounds, b: Bounds) -> Option<Bounds> {
@@ -131,7 +159,9 @@ pub(crate) fn compare(query: &RangeQuery, predicate: IntPredicate) -> Option<Int
     use IntPredicate::*;
     let [left, right] = query.first()?;
     let (a, b) = (left.bounds(predicate.is_signed()), right.bounds(predicate.is_signed()));
-    let are_apart = |read| left.bounds(read).1 < right.bounds(read).0 || right.bounds(read).1 < left.bounds(read).0;
+    let are_apart = |read| {
+        left.bounds(read).1 < right.bounds(read).0 || right.bounds(read).1 < left.bounds(read).0
+    };
     let less = |a: Bounds, b: Bounds| (a.1 < b.0 || a.0 >= b.1).then_some(a.1 < b.0);
     let holds = match predicate {
         Eq | Ne => (are_apart(SIGNED) || are_apart(UNSIGNED)).then_some(predicate == Ne)?,

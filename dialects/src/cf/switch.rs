@@ -41,7 +41,13 @@ impl Switch {
 }
 
 pub(super) const CHOICE: ropt_ir::def::Chooses = ropt_ir::def::Chooses(|ir, op, flag| {
-    Some(Switch::assume(op).cases(ir).iter().position(|case| case.0 == flag).map_or(0, |case| case + 1))
+    Some(
+        Switch::assume(op)
+            .cases(ir)
+            .iter()
+            .position(|case| case.0 == flag)
+            .map_or(0, |case| case + 1),
+    )
 });
 
 fn case_values(cx: &Context, ty: Type, values: Vec<Attr>) -> Option<Attr> {

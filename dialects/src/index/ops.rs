@@ -1,12 +1,12 @@
 //! The ops of `index`.
 
-use ropt_ir::interpret::TargetDependent;
 use ropt_ir::def::InferRange;
+use ropt_ir::interpret::TargetDependent;
 use ropt_ir::prelude::*;
 
-use crate::arith::ranges;
 use super::{Predicate, meaning};
 use crate::arith::meaning as shared;
+use crate::arith::ranges;
 
 type_constraints! {
     CASTABLE = "an integer or index", |_, ty| ty == Type::INDEX || ty.as_integer().is_some();

@@ -18,7 +18,9 @@ fn element_of_list(cx: &Context, ty: Type) -> Option<Type> {
     ty.as_memref(cx).filter(|it| it.shape.len() == 1).map(|it| it.element)
 }
 
-const SIZE_RANGE: InferRange = InferRange(|query| Some(IntRange::wrapping(query.width, 0, IntRange::full(query.width).signed().1)));
+const SIZE_RANGE: InferRange = InferRange(|query| {
+    Some(IntRange::wrapping(query.width, 0, IntRange::full(query.width).signed().1))
+});
 
 type_constraints! {
     pub STRIDED_MEMREF = "a memref whose layout is strides and an offset",

@@ -3,6 +3,7 @@
 mod build;
 pub(crate) mod canonical;
 pub(crate) mod meaning;
+mod canonical;
 mod flow;
 mod ops;
 pub(crate) mod syntax;

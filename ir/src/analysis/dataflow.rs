@@ -29,7 +29,12 @@ pub trait Domain {
     fn knows(&self, op: Op) -> bool;
 
     /// A fact for each of `values`, which the op defines, from those of its operands.
-    fn infer(&self, op: Op, operands: &[Self::Fact], values: &[Value]) -> Option<SmallVec<[Self::Fact; 2]>>;
+    fn infer(
+        &self,
+        op: Op,
+        operands: &[Self::Fact],
+        values: &[Value],
+    ) -> Option<SmallVec<[Self::Fact; 2]>>;
 
     /// The constant that a value with this fact must be.
     fn constant(&self, value: Value, fact: &Self::Fact) -> Option<Attr>;
@@ -52,7 +57,19 @@ impl<F: Clone + PartialEq> Facts<F> {
     pub fn new(ir: &Ir, root: Op, scope: Scope, domain: &impl Domain<Fact = F>) -> Self {
         let ops: Vec<Op> = [root].into_iter().chain(ir.walk(root)).collect();
         let (facts, numbers, live, copies, is_passed, queue, callees, callers) = Default::default();
-        let mut solver = Solver { ir, domain, facts, numbers, live, copies, is_passed, queue, callees, callers, states: vec![State::default(); ops.len()] };
+        let mut solver = Solver {
+            ir,
+            domain,
+            facts,
+            numbers,
+            live,
+            copies,
+            is_passed,
+            queue,
+            callees,
+            callers,
+            states: vec![State::default(); ops.len()],
+        };
         ops.iter().zip(0..).for_each(|(&op, number)| _ = solver.numbers.insert(op, number));
         if scope == Scope::Module {
             solver.find_calls(&ops);
@@ -111,7 +128,11 @@ struct Solver<'a, D: Domain> {
 impl<D: Domain> Solver<'_, D> {
     fn find_calls(&mut self, ops: &[Op]) {
         let ir = self.ir;
-        let Some(symbols) = Symbols::new(ir, ops[0]).ok().filter(|_| ir.has(ops[0], Traits::SYMBOL_TABLE)) else { return };
+        let Some(symbols) =
+            Symbols::new(ir, ops[0]).ok().filter(|_| ir.has(ops[0], Traits::SYMBOL_TABLE))
+        else {
+            return;
+        };
         for &op in &ops[1..] {
             if ir.def(op).interface::<FunctionLike>().is_some() {
                 let escapes = ir.visibility(op) != Visibility::Private || ir.is_entry_point(op);
@@ -120,9 +141,14 @@ impl<D: Domain> Solver<'_, D> {
         }
         for &op in ops {
             let references = ir.symbol_references(op);
-            let is_call = references.len() == 1 && ir.def(op).interface::<CallLike>().is_some_and(|it| matches!((it.callee)(ir, op), Callee::Symbol(_)));
+            let is_call = references.len() == 1
+                && ir
+                    .def(op)
+                    .interface::<CallLike>()
+                    .is_some_and(|it| matches!((it.callee)(ir, op), Callee::Symbol(_)));
             let inside = if op == ops[0] { ops.get(1).copied() } else { Some(op) };
-            for function in references.into_iter().filter_map(|it| symbols.resolve(ir, inside?, it)) {
+            for function in references.into_iter().filter_map(|it| symbols.resolve(ir, inside?, it))
+            {
                 let Some(callers) = self.callers.get_mut(function) else { continue };
                 callers.escapes |= !is_call;
                 if is_call && ir.entry_block(ir.regions(function)[0]).is_some() {
@@ -167,12 +193,15 @@ impl<D: Domain> Solver<'_, D> {
             let mut changes = 0;
             if let Some((old, count)) = self.facts.get(value) {
                 let patience = PATIENCE[usize::from(!self.is_passed.contains(value))];
-                (fact, changes) = (self.domain.join(old, &fact, *count >= patience), count.saturating_add(1));
+                (fact, changes) =
+                    (self.domain.join(old, &fact, *count >= patience), count.saturating_add(1));
                 if fact == *old {
                     continue;
                 }
             }
-            pending.extend(self.copies.get(value).into_iter().flatten().map(|&copy| (copy, fact.clone())));
+            pending.extend(
+                self.copies.get(value).into_iter().flatten().map(|&copy| (copy, fact.clone())),
+            );
             self.facts.insert(value, (fact, changes));
             for user in self.ir.users(value) {
                 if self.numbers.contains(user) && self.state(user).is_computed {
@@ -205,7 +234,10 @@ impl<D: Domain> Solver<'_, D> {
             self.connect(op);
         }
         if let Some(callers) = self.callers.get(op) {
-            return if callers.escapes { self.enter_with_anything(ir.regions(op)[0]) } else {};
+            return if callers.escapes {
+                self.enter_with_anything(ir.regions(op)[0])
+            } else {
+            };
         }
         if !self.callees.contains(op) {
             self.compute(op);
@@ -219,8 +251,13 @@ impl<D: Domain> Solver<'_, D> {
         self.state(op).is_computed = self.is_inferred(op) || def.interface::<Chooses>().is_some();
         if let Some(RegionFlow(flow)) = def.interface() {
             let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-            for exit in blocks.filter_map(|block| ir.terminator(block)).filter(|&it| ir.successors(it).is_empty()) {
-                flow(ir, op, exit, &mut |_, to| to.iter().for_each(|&it| _ = self.is_passed.insert(it, ())));
+            for exit in blocks
+                .filter_map(|block| ir.terminator(block))
+                .filter(|&it| ir.successors(it).is_empty())
+            {
+                flow(ir, op, exit, &mut |_, to| {
+                    to.iter().for_each(|&it| _ = self.is_passed.insert(it, ()))
+                });
             }
             flow(ir, op, op, &mut |from, to| self.pass(from, to));
         }
@@ -232,17 +269,25 @@ impl<D: Domain> Solver<'_, D> {
                 self.pass(ir.results(first), ir.results(op));
             }
         }
-        let is_exit = ir.next_op(op).is_none() && ir.successors(op).is_empty() && !def.has(Traits::UNREACHABLE);
+        let is_exit = ir.next_op(op).is_none()
+            && ir.successors(op).is_empty()
+            && !def.has(Traits::UNREACHABLE);
         let Some(parent) = ir.parent(op).filter(|_| is_exit) else { return };
-        if let Some(RegionFlow(flow)) = ir.def(parent).interface().filter(|_| def.has(Traits::TERMINATOR)) {
+        if let Some(RegionFlow(flow)) =
+            ir.def(parent).interface().filter(|_| def.has(Traits::TERMINATOR))
+        {
             flow(ir, parent, op, &mut |from, to| self.pass(from, to));
         } else if let Some(call) = self.callers.get(parent).and_then(|it| it.first) {
-            self.pass(if def.has(Traits::RETURN_LIKE) { ir.operands(op) } else { &[] }, ir.results(call));
+            self.pass(
+                if def.has(Traits::RETURN_LIKE) { ir.operands(op) } else { &[] },
+                ir.results(call),
+            );
         }
     }
 
     fn is_inferred(&self, op: Op) -> bool {
-        let is_governed = self.ir.parent(op).is_some_and(|parent| self.ir.has(parent, Traits::GOVERNS_BODY));
+        let is_governed =
+            self.ir.parent(op).is_some_and(|parent| self.ir.has(parent, Traits::GOVERNS_BODY));
         self.ir.operands(op).len() <= MAX_OPERANDS && !is_governed && self.domain.knows(op)
     }
 
@@ -258,7 +303,9 @@ impl<D: Domain> Solver<'_, D> {
         let operands = ir.operands(op).iter().map(|&it| Some(self.facts.get(it)?.0.clone()));
         let Some(operands) = operands.collect::<Option<SmallVec<[D::Fact; 3]>>>() else { return };
         match self.domain.infer(op, &operands, &values) {
-            Some(facts) => values.into_iter().zip(facts).for_each(|(value, fact)| self.add(value, fact)),
+            Some(facts) => {
+                values.into_iter().zip(facts).for_each(|(value, fact)| self.add(value, fact))
+            }
             None => self.give_up(&values),
         }
     }
@@ -281,6 +328,8 @@ impl<D: Domain> Solver<'_, D> {
             self.reach(block);
         }
         let regions = ir.regions(op).iter().enumerate().filter(|it| is_taken(it.0));
-        regions.filter_map(|(_, &region)| ir.entry_block(region)).for_each(|entry| self.reach(entry));
+        regions
+            .filter_map(|(_, &region)| ir.entry_block(region))
+            .for_each(|entry| self.reach(entry));
     }
 }

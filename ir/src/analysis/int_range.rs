@@ -13,7 +13,11 @@ impl IntRange {
     /// Any value.
     pub fn full(width: u32) -> Self {
         let spare = 64 - width;
-        Self { width, signed: (i64::MIN >> spare, i64::MAX >> spare), unsigned: (0, u64::MAX >> spare) }
+        Self {
+            width,
+            signed: (i64::MIN >> spare, i64::MAX >> spare),
+            unsigned: (0, u64::MAX >> spare),
+        }
     }
 
     /// What the numbers from `low` to `high` become when they wrap to a width.
@@ -33,7 +37,9 @@ impl IntRange {
 
     /// The same for the least to the greatest of some numbers.
     pub fn spanning(width: u32, numbers: impl IntoIterator<Item = i128>) -> Self {
-        let (low, high) = numbers.into_iter().fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) = numbers
+            .into_iter()
+            .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));
         Self::wrapping(width, low, high)
     }
 
@@ -67,17 +73,26 @@ impl IntRange {
         let narrowed = |a: Self, b: Self| {
             let signed = (a.signed.0.max(b.signed.0), a.signed.1.min(b.signed.1));
             let unsigned = (a.unsigned.0.max(b.unsigned.0), a.unsigned.1.min(b.unsigned.1));
-            if signed.0 > signed.1 || unsigned.0 > unsigned.1 { a } else { Self { signed, unsigned, ..a } }
+            if signed.0 > signed.1 || unsigned.0 > unsigned.1 {
+                a
+            } else {
+                Self { signed, unsigned, ..a }
+            }
         };
         let both = narrowed(self, other);
-        [both.signed(), both.unsigned()].into_iter().fold(both, |range, (low, high)| narrowed(range, Self::wrapping(self.width, low, high)))
+        [both.signed(), both.unsigned()]
+            .into_iter()
+            .fold(both, |range, (low, high)| narrowed(range, Self::wrapping(self.width, low, high)))
     }
 
     /// The values of either, and those between them.
     pub fn union(self, other: Self) -> Self {
         Self {
             signed: (self.signed.0.min(other.signed.0), self.signed.1.max(other.signed.1)),
-            unsigned: (self.unsigned.0.min(other.unsigned.0), self.unsigned.1.max(other.unsigned.1)),
+            unsigned: (
+                self.unsigned.0.min(other.unsigned.0),
+                self.unsigned.1.max(other.unsigned.1),
+            ),
             ..self
         }
     }
@@ -86,10 +101,18 @@ impl IntRange {
     pub(super) fn widened(self, other: Self) -> Self {
         let (mut range, full) = (self.union(other), Self::full(self.width));
         let top = Some(full.signed.1 as u64).filter(|&top| range.unsigned.1 <= top);
-        range.signed.0 = if range.signed.0 < self.signed.0 { if range.signed.0 >= 0 { 0 } else { full.signed.0 } } else { self.signed.0 };
+        range.signed.0 = if range.signed.0 < self.signed.0 {
+            if range.signed.0 >= 0 { 0 } else { full.signed.0 }
+        } else {
+            self.signed.0
+        };
         range.signed.1 = if range.signed.1 > self.signed.1 { full.signed.1 } else { self.signed.1 };
         range.unsigned.0 = if range.unsigned.0 < self.unsigned.0 { 0 } else { self.unsigned.0 };
-        range.unsigned.1 = if range.unsigned.1 > self.unsigned.1 { top.unwrap_or(full.unsigned.1) } else { self.unsigned.1 };
+        range.unsigned.1 = if range.unsigned.1 > self.unsigned.1 {
+            top.unwrap_or(full.unsigned.1)
+        } else {
+            self.unsigned.1
+        };
         range
     }
 }

@@ -41,7 +41,9 @@ impl Ranges<'_> {
     fn width(&self, value: Value) -> Option<u32> {
         match self.ir.ty(value).lane(self.ir.cx()) {
             Type::INDEX => Some(self.index_bits.unwrap_or(64)),
-            lane => lane.int_width().filter(|&width| (1..=64).contains(&width) && lane == Type::int(width)),
+            lane => lane
+                .int_width()
+                .filter(|&width| (1..=64).contains(&width) && lane == Type::int(width)),
         }
     }
 
@@ -49,8 +51,12 @@ impl Ranges<'_> {
         let cx = self.ir.cx();
         let of_lane = |lane: Attr| Some(IntRange::spanning(width, [lane.as_int(cx)?.into()]));
         let Some(dense) = constant.as_dense(cx) else { return of_lane(constant) };
-        let count = dense.ty.element_count(cx).filter(|&count| count > 0 && (count <= MAX_LANES || dense.is_splat(cx)))?;
-        let mut lanes = (0..if dense.is_splat(cx) { 1 } else { count as usize }).map(|at| of_lane(dense.get(cx, at)?));
+        let count = dense
+            .ty
+            .element_count(cx)
+            .filter(|&count| count > 0 && (count <= MAX_LANES || dense.is_splat(cx)))?;
+        let mut lanes = (0..if dense.is_splat(cx) { 1 } else { count as usize })
+            .map(|at| of_lane(dense.get(cx, at)?));
         let first = lanes.next()??;
         lanes.try_fold(first, |range, lane| Some(range.union(lane?)))
     }
@@ -58,12 +64,16 @@ impl Ranges<'_> {
     /// Runs the op's meaning on each combination of its operands' values.
     fn by_meaning(&self, query: &RangeQuery) -> Option<IntRange> {
         let bounds = query.operands.iter().map(|range| {
-            let [(low, high), (least, most)] = [range.as_ref()?.signed(), range.as_ref()?.unsigned()];
-            let (first, span) = if high - low <= most - least { (low, high - low) } else { (least, most - least) };
+            let [(low, high), (least, most)] =
+                [range.as_ref()?.signed(), range.as_ref()?.unsigned()];
+            let (first, span) =
+                if high - low <= most - least { (low, high - low) } else { (least, most - least) };
             (span < MAX_COMBINATIONS).then_some((first, span + 1, range.as_ref()?.width()))
         });
         let bounds: SmallVec<[_; 3]> = bounds.collect::<Option<_>>()?;
-        let count = bounds.iter().try_fold(1, |count, it| Some(count * it.1).filter(|&it| it <= MAX_COMBINATIONS))?;
+        let count = bounds
+            .iter()
+            .try_fold(1, |count, it| Some(count * it.1).filter(|&it| it <= MAX_COMBINATIONS))?;
         let position = self.ir.results(query.op).iter().position(|&it| it == query.value)?;
         let meaning = LaneOp::of(self.ir, query.op, position, self.index_bits.unwrap_or(64))?;
         let (precision, mut range) = (Cell::default(), None);
@@ -74,13 +84,22 @@ impl Ranges<'_> {
                 operand
             };
             let operands: SmallVec<[Datum; 3]> = bounds.iter().map(digit).collect();
-            let result = meaning.evaluate(self.ir.cx(), &precision, &SmallVec::<[_; 3]>::from_iter(&operands));
+            let result = meaning.evaluate(
+                self.ir.cx(),
+                &precision,
+                &SmallVec::<[_; 3]>::from_iter(&operands),
+            );
             match result {
                 Ok(Datum::Bits(bits)) => {
-                    let one = IntRange::spanning(query.width, [sign_extend(bits as i64, query.width).into()]);
+                    let one = IntRange::spanning(
+                        query.width,
+                        [sign_extend(bits as i64, query.width).into()],
+                    );
                     range = Some(one.union(range.unwrap_or(one)));
                 }
-                Err(fault) if fault.kind() != crate::interpret::FaultKind::Undefined => return None,
+                Err(fault) if fault.kind() != crate::interpret::FaultKind::Undefined => {
+                    return None;
+                }
                 _ => {}
             }
         }
@@ -94,8 +113,11 @@ impl Ranges<'_> {
             None => self.by_meaning(query).or_else(|| def.interface::<InferRange>()?.0(query))?,
         };
         let is_small = |range: &IntRange| range.unsigned().1 < 1 << 31;
-        let is_portable = || is_small(&range) && query.operands.iter().all(|it| it.as_ref().is_some_and(is_small));
-        (self.index_bits.is_some() || def.interface::<TargetDependent>().is_none() || is_portable()).then_some(range)
+        let is_portable = || {
+            is_small(&range) && query.operands.iter().all(|it| it.as_ref().is_some_and(is_small))
+        };
+        (self.index_bits.is_some() || def.interface::<TargetDependent>().is_none() || is_portable())
+            .then_some(range)
     }
 }
 
@@ -112,10 +134,17 @@ impl Domain for Ranges<'_> {
 
     fn knows(&self, op: Op) -> bool {
         let def = self.ir.def(op);
-        def.has(Traits::CONSTANT) || def.interface::<InferRange>().is_some() || def.interface::<LaneMeaning>().is_some()
+        def.has(Traits::CONSTANT)
+            || def.interface::<InferRange>().is_some()
+            || def.interface::<LaneMeaning>().is_some()
     }
 
-    fn infer(&self, op: Op, operands: &[Self::Fact], values: &[Value]) -> Option<SmallVec<[Self::Fact; 2]>> {
+    fn infer(
+        &self,
+        op: Op,
+        operands: &[Self::Fact],
+        values: &[Value],
+    ) -> Option<SmallVec<[Self::Fact; 2]>> {
         let range = |&value: &Value| {
             let query = RangeQuery { ir: self.ir, op, value, width: self.width(value)?, operands };
             self.range(&query).or_else(|| self.unknown(value))

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fastrand::Rng;
+use hashbrown::HashSet;
 
 use super::refinement::{Run, show};
 use super::samples;
@@ -12,7 +13,8 @@ use crate::interpret::{
     self, Datum, Encoding, Fault, FaultKind, Interpreter, MemRef, Memory, Precision, Storage,
 };
 use crate::{
-    Context, DYNAMIC, Diagnostic, Ident, Ir, Loc, MemRefType, Op, Result, Shape, SymbolTable, Type,
+    Attr, AttrKind, Context, DYNAMIC, Diagnostic, Ident, Ir, Loc, MemRefType, Op, Result, Shape,
+    SymbolTable, Type, Visibility,
 };
 
 /// How many lists of arguments a function with arguments gets.
@@ -24,13 +26,22 @@ const MAX_ELEMENTS: i64 = 1 << 12;
 
 /// Runs each function that both modules define with one signature, on seeded arguments, and fails at the
 /// first for which `after` does not refine `before`: in its results, in what it prints, in the memrefs that
-/// it is given, or in what it passes to unknown ops and to functions without a body.
+/// it is given, or in what it passes to unknown ops and to functions without a body. A private function that
+/// others name is run only through them, since a pass may rely on how they call it.
 ///
 /// Gives the names of the functions for which a run of `before` was defined and could be finished.
 pub fn compare_functions(before: &Ir, after: &Ir) -> Result<Vec<Ident>> {
     let (cx, symbols, mut compared) =
         (before.cx(), SymbolTable::new(after, after.root())?, Vec::new());
-    for old in before.ops(before.body()) {
+    let named: HashSet<Attr> =
+        before.walk(before.root()).flat_map(|op| before.symbol_references(op)).collect();
+    let is_inner = |op: Op| {
+        before.visibility(op) == Visibility::Private
+            && before
+                .symbol_name(op)
+                .is_some_and(|it| named.contains(&Attr::new(cx, AttrKind::Symbol(it))))
+    };
+    for old in before.ops(before.body()).filter(|&op| !is_inner(op)) {
         let Some((name, new)) =
             before.symbol_name(old).and_then(|name| Some((name, symbols.get(name)?)))
         else {

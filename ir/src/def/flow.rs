@@ -10,7 +10,8 @@ pub struct Chooses(pub fn(&Ir, Op, Attr) -> Option<usize>);
 
 impl Chooses {
     /// The first if a condition holds, and otherwise the second.
-    pub const BY_CONDITION: Chooses = Chooses(|ir, _, condition| Some(usize::from(condition.as_int(ir.cx())? == 0)));
+    pub const BY_CONDITION: Chooses =
+        Chooses(|ir, _, condition| Some(usize::from(condition.as_int(ir.cx())? == 0)));
 }
 
 /// Hears that each of some values may become the value at its position among others.
@@ -31,7 +32,8 @@ impl RegionFlow {
 
     /// A loop that carries its last operands through its body's last arguments to its results.
     pub const CARRIES: RegionFlow = RegionFlow(|ir, op, from, pass| {
-        let (results, args, operands) = (ir.results(op), ir.args(ir.only_block(op, 0)), ir.operands(from));
+        let (results, args, operands) =
+            (ir.results(op), ir.args(ir.only_block(op, 0)), ir.operands(from));
         for targets in [results, &args[args.len() - results.len()..]] {
             pass(&operands[operands.len() - results.len()..], targets);
         }

@@ -30,13 +30,23 @@ pub const CSE: PassDef =
     PassDef::new("cse", "Merges ops that compute the same", |_| Ok(Box::new(Cse)));
 
 /// `--sccp`.
-pub const SCCP: PassDef = PassDef::new("sccp", "Propagates constants through branches, loops and calls", |_| Ok(Box::new(PropagateConstants)));
+pub const SCCP: PassDef =
+    PassDef::new("sccp", "Propagates constants through branches, loops and calls", |_| {
+        Ok(Box::new(PropagateConstants))
+    });
 
 /// `--int-range-optimizations`.
-pub const INT_RANGES: PassDef = PassDef::new("int-range-optimizations", "Simplifies ops by the ranges of their integers", |_| Ok(Box::new(UseIntRanges)));
+pub const INT_RANGES: PassDef = PassDef::new(
+    "int-range-optimizations",
+    "Simplifies ops by the ranges of their integers",
+    |_| Ok(Box::new(UseIntRanges)),
+);
 
 /// `--symbol-dce`.
-pub const SYMBOL_DCE: PassDef = PassDef::new("symbol-dce", "Erases private symbols that nothing leads to", |_| Ok(Box::new(DeadSymbols)));
+pub const SYMBOL_DCE: PassDef =
+    PassDef::new("symbol-dce", "Erases private symbols that nothing leads to", |_| {
+        Ok(Box::new(DeadSymbols))
+    });
 
 /// `--dce`.
 pub const DCE: PassDef =

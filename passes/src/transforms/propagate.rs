@@ -30,7 +30,9 @@ impl Pass for PropagateConstants {
 
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
         let facts = Facts::new(ir, root, Scope::Module, &Constants { ir, env });
-        replace_values(ir, root, |ir, op, value| Value::from_term((*facts.get(value)?)?, ir, op, ir.ty(value)).ok())
+        replace_values(ir, root, |ir, op, value| {
+            Value::from_term((*facts.get(value)?)?, ir, op, ir.ty(value)).ok()
+        })
     }
 }
 
@@ -48,9 +50,12 @@ impl Pass for UseIntRanges {
         let ranges = IntRanges::new(ir, root, Scope::Module, index_bits);
         // Operands are replaced on the way, so those that stay are chosen first.
         let mut kept = ropt_ir::SideTable::default();
-        for op in ir.walk(root).filter(|&op| index_bits.is_some() || ir.def(op).interface::<TargetDependent>().is_none()) {
+        for op in ir.walk(root).filter(|&op| {
+            index_bits.is_some() || ir.def(op).interface::<TargetDependent>().is_none()
+        }) {
             if let (Some(KeepsOperand(keeps)), &[a, b]) = (ir.def(op).interface(), ir.operands(op))
-                && let Some(position) = ranges.get(a).zip(ranges.get(b)).and_then(|(a, b)| keeps(a, b))
+                && let Some(position) =
+                    ranges.get(a).zip(ranges.get(b)).and_then(|(a, b)| keeps(a, b))
             {
                 kept.insert(op, position);
             }
@@ -63,14 +68,26 @@ impl Pass for UseIntRanges {
 }
 
 /// Offers each used value with the op that defines it, and with the cursor where a new one must stand.
-fn replace_values(ir: &mut Ir, root: Op, better: impl Fn(&mut Ir, Op, Value) -> Option<Value>) -> Result {
+fn replace_values(
+    ir: &mut Ir,
+    root: Op,
+    better: impl Fn(&mut Ir, Op, Value) -> Option<Value>,
+) -> Result {
     let mut suspects = Vec::new();
     let ops = [root].into_iter().chain(ir.walk(root)).filter(|&op| !ir.has(op, Traits::CONSTANT));
     for op in ops.collect::<Vec<_>>() {
         let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-        let args = blocks.flat_map(|block| ir.args(block).iter().map(move |&arg| (arg, ir.start_of(block))));
-        let results = ir.results(op).iter().filter(|_| op != root).map(|&result| (result, Cursor::Before(op)));
-        for (value, place) in results.chain(args).filter(|it| ir.is_used(it.0)).collect::<SmallVec<[_; 2]>>() {
+        let args = blocks.flat_map(|block| {
+            ir.args(block).iter().copied().zip(std::iter::repeat(ir.start_of(block)))
+        });
+        let results = ir
+            .results(op)
+            .iter()
+            .filter(|_| op != root)
+            .map(|&result| (result, Cursor::Before(op)));
+        for (value, place) in
+            results.chain(args).filter(|it| ir.is_used(it.0)).collect::<SmallVec<[_; 2]>>()
+        {
             ir.set_cursor_loc(ir.value_loc(value));
             if let Some(new) = ir.build_at(place, |ir| better(ir, op, value)) {
                 ir.replace_all_uses(value, new);
@@ -103,19 +120,33 @@ impl Domain for Constants<'_, '_> {
     }
 
     /// An unknown operand is tried as poison. A result that survives that does not depend on it.
-    fn infer(&self, op: Op, operands: &[Option<Attr>], values: &[Value]) -> Option<SmallVec<[Option<Attr>; 2]>> {
+    fn infer(
+        &self,
+        op: Op,
+        operands: &[Option<Attr>],
+        values: &[Value],
+    ) -> Option<SmallVec<[Option<Attr>; 2]>> {
         let ir = self.ir;
         if ir.has(op, Traits::CONSTANT) {
             return Some(values.iter().map(|&value| ir.constant(value)).collect());
         }
         let is_complete = !operands.contains(&None);
-        if !is_complete && (operands[0].is_none() || ir.def(op).interface::<LaneMeaning>().is_none()) {
+        if !is_complete
+            && (operands[0].is_none() || ir.def(op).interface::<LaneMeaning>().is_none())
+        {
             return None;
         }
         let poison = ub::PoisonAttr::make(ir.cx(), ());
-        let operands: SmallVec<[Attr; 3]> = operands.iter().map(|it| it.unwrap_or(poison)).collect();
-        let is_known = |&result: &Attr| is_complete || ub::PoisonAttr::get(ir.cx(), result).is_none();
-        Some(folded(ir, self.env, op, &operands)?.into_iter().map(|it| Some(it).filter(is_known)).collect())
+        let operands: SmallVec<[Attr; 3]> =
+            operands.iter().map(|it| it.unwrap_or(poison)).collect();
+        let is_known =
+            |&result: &Attr| is_complete || ub::PoisonAttr::get(ir.cx(), result).is_none();
+        Some(
+            folded(ir, self.env, op, &operands)?
+                .into_iter()
+                .map(|it| Some(it).filter(is_known))
+                .collect(),
+        )
     }
 
     fn constant(&self, _: Value, fact: &Option<Attr>) -> Option<Attr> {

@@ -16,22 +16,38 @@ impl Pass for DeadSymbols {
     }
 
     fn run(&self, ir: &mut Ir, _: &mut Env, root: Op) -> Result {
-        ensure!(ir, root, ir.has(root, Traits::SYMBOL_TABLE), "holds no symbols, so `symbol-dce` cannot run on it");
-        let (symbols, mut live, mut suspects) = (Symbols::new(ir, root)?, SideTable::default(), Vec::new());
+        ensure!(
+            ir,
+            root,
+            ir.has(root, Traits::SYMBOL_TABLE),
+            "holds no symbols, so `symbol-dce` cannot run on it"
+        );
+        let (symbols, mut live, mut suspects) =
+            (Symbols::new(ir, root)?, SideTable::default(), Vec::new());
         let mut pending = vec![root];
         while let Some(op) = pending.pop() {
             if live.insert(op, ()).is_some() {
                 continue;
             }
-            let inner = ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.ops(block));
+            let inner = ir
+                .regions(op)
+                .iter()
+                .flat_map(|&region| ir.blocks(region))
+                .flat_map(|block| ir.ops(block));
             for inner in inner {
-                if is_hidden(ir, inner, op, root) { &mut suspects } else { &mut pending }.push(inner);
+                if is_hidden(ir, inner, op, root) { &mut suspects } else { &mut pending }
+                    .push(inner);
             }
             for reference in ir.symbol_references(op) {
                 // What a module says of itself may name a symbol in it.
                 let inside = ir.has(op, Traits::SYMBOL_TABLE).then(|| ir.walk(op).next()).flatten();
-                let found = [op].into_iter().chain(inside).filter_map(|from| symbols.resolve(ir, from, reference));
-                pending.extend(found.flat_map(|it| [it].into_iter().chain(ir.ancestors(it).take_while(|&it| it != root))));
+                let found = [op]
+                    .into_iter()
+                    .chain(inside)
+                    .filter_map(|from| symbols.resolve(ir, from, reference));
+                pending.extend(found.flat_map(|it| {
+                    [it].into_iter().chain(ir.ancestors(it).take_while(|&it| it != root))
+                }));
             }
         }
         suspects.into_iter().filter(|&op| !live.contains(op)).try_for_each(|op| ir.erase(op))
@@ -40,7 +56,9 @@ impl Pass for DeadSymbols {
 
 /// Whether an op is a symbol that nothing outside the root can name.
 fn is_hidden(ir: &Ir, op: Op, table: Op, root: Op) -> bool {
-    let is_symbol = ir.has(op, Traits::SYMBOL) && ir.has(table, Traits::SYMBOL_TABLE) && ir.symbol_name(op).is_some();
+    let is_symbol = ir.has(op, Traits::SYMBOL)
+        && ir.has(table, Traits::SYMBOL_TABLE)
+        && ir.symbol_name(op).is_some();
     is_symbol
         && ir.is_unused(op)
         && !ir.is_entry_point(op)

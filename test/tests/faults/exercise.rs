@@ -45,25 +45,53 @@ fn reads_back(ir: &Ir, generic: bool) -> Verdict {
 pub fn exercise(tool: &Tool, rng: &mut Rng, text: &str) -> Verdict<bool> {
     let mut cx = context(tool);
     let source = cx.add_source("input", text);
-    let (cx, manager) = (&cx, || PassManager { verify_each: true, single_threaded: true, ..PassManager::default() });
-    let read = source.and_then(|source| ropt::parse::parse(cx, source)).and_then(|ir| ropt::verify(&ir, ir.root()).map(|()| ir));
+    let (cx, manager) = (&cx, || PassManager {
+        verify_each: true,
+        single_threaded: true,
+        ..PassManager::default()
+    });
+    let read = source
+        .and_then(|source| ropt::parse::parse(cx, source))
+        .and_then(|ir| ropt::verify(&ir, ir.root()).map(|()| ir));
     // The text itself may say that an op has no place.
-    let Some(mut ir) = judge(cx, "reading", read).or_else(|fault| if text.contains("loc(") { Ok(None) } else { Err(fault) })? else { return Ok(false) };
+    let Some(mut ir) = judge(cx, "reading", read)
+        .or_else(|fault| if text.contains("loc(") { Ok(None) } else { Err(fault) })?
+    else {
+        return Ok(false);
+    };
     let whole_file = ir.loc(ir.root());
     ir.map_locs(|loc| if loc == Loc::UNKNOWN { whole_file } else { loc });
     reads_back(&ir, rng.bool())?;
     let compared = rng.usize(..4 * ropt::passes::ALL.len());
     for (position, pass) in ropt::passes::ALL.iter().enumerate() {
         let (mut copy, mut manager) = (ir.duplicate(), manager());
-        manager.passes.extend(pass.create(&[], &manager.settings).map_err(|error| fault(cx, pass.name, &error)).map(Some)?);
-        if judge(cx, pass.name, manager.run(&mut copy, &mut Vec::new()))?.is_some() && position == compared {
-            compare_functions(&ir, &copy).map_err(|error| format!("{} changes a function\n{}", pass.name, error.render(cx, false)))?;
+        manager.passes.extend(
+            pass.create(&[], &manager.settings)
+                .map_err(|error| fault(cx, pass.name, &error))
+                .map(Some)?,
+        );
+        if judge(cx, pass.name, manager.run(&mut copy, &mut Vec::new()))?.is_some()
+            && position == compared
+        {
+            compare_functions(&ir, &copy).map_err(|error| {
+                format!("{} changes a function\n{}", pass.name, error.render(cx, false))
+            })?;
         }
     }
     let target = ropt::passes::TARGETS[rng.usize(..ropt::passes::TARGETS.len())];
-    let options = Options { cpu: rng.choice(target.cpus()).map(|&it| it.into()), optimize: rng.bool(), explain: rng.u8(..8) == 0 };
-    let (backend, mut manager) = (tool.backend(Some(target.names()[0]), &options).map_err(|error| fault(cx, "setting up", &error))?, manager());
+    let options = Options {
+        cpu: rng.choice(target.cpus()).map(|&it| it.into()),
+        optimize: rng.bool(),
+        explain: rng.u8(..8) == 0,
+    };
+    let (backend, mut manager) = (
+        tool.backend(Some(target.names()[0]), &options)
+            .map_err(|error| fault(cx, "setting up", &error))?,
+        manager(),
+    );
     backend.add_stages(&mut manager, None, None);
     let compiled = judge(cx, "compiling", backend.emit(&manager, &mut ir, &mut Vec::new()));
-    compiled.map(|_| true).map_err(|fault| format!("{fault}for {} with {options:?}", target.names()[0]))
+    compiled
+        .map(|_| true)
+        .map_err(|fault| format!("{fault}for {} with {options:?}", target.names()[0]))
 }
