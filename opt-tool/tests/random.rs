@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use libtest_mimic::Arguments;
 use ropt::passes::codegen::Target;
 use ropt_test::Row;
-use ropt_test::random::{Comparison, Feature, Generator, seeds_from_env};
+use ropt_test::random::{Comparison, Generator, seeds_from_env};
 
 /// How many programs each CPU gets in the quick run. No two get the same.
 const QUICK: u64 = 6;
@@ -58,11 +58,7 @@ fn main() -> Result<ExitCode, String> {
         .iter()
         .flat_map(|&target| runnable_cpus(target).iter().map(move |cpu| rows(target, cpu)));
     let cpus = cpus.chain([pass_rows()]);
-    let generator = Generator {
-        features: Feature::ALL.into_iter().filter(|&it| it != Feature::Vectors).collect(),
-        ..Generator::default()
-    }
-    .from_env()?;
+    let generator = Generator::default().from_env()?;
     let comparison = |rows| Comparison {
         tool: env::var_os("ROPT_RANDOM_TOOL").unwrap_or(env!("CARGO_BIN_EXE_ropt").into()).into(),
         generator: generator.clone(),

@@ -2,9 +2,8 @@
 
 mod build;
 pub(crate) mod canonical;
-pub(crate) mod meaning;
-mod canonical;
 mod flow;
+pub(crate) mod meaning;
 mod ops;
 pub(crate) mod syntax;
 pub(crate) mod verify;

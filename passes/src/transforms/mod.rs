@@ -6,8 +6,8 @@ mod canonicalize;
 mod cse;
 mod dce;
 mod fold;
-mod structure;
 mod propagate;
+mod structure;
 mod symbol_dce;
 
 pub use canonicalize::{Canonicalize, GENERIC, Optimize};

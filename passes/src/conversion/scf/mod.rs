@@ -17,7 +17,7 @@ pub static LOWERING: Lowering = Lowering { patterns: &[PATTERNS], ..Lowering::NO
 pub const PASS: PassDef = PassDef::new(
     "convert-scf-to-cf",
     "Turn structured loops and conditionals into branches",
-    |_| Ok(Box::new(PartialConversion::new("convert-scf-to-cf", &[PATTERNS]))),
+    |_| Ok(Box::new(PartialConversion::new("convert-scf-to-cf", &[PATTERNS]).making_blocks())),
 );
 
 rules! {
