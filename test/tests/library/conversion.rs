@@ -31,6 +31,9 @@ ops! {
         format: "$input `,` $factor attr-dict",
     }
 
+    /// Folds to an attribute that no op produces.
+    op Blank = "blank" () -> (result: i32) { format: "attr-dict" }
+
     /// Becomes itself.
     op Spin = "spin" (first: i32, second: i32) -> (result: i32) {
         format: "$first `,` $second attr-dict",
@@ -45,6 +48,7 @@ rules! {
     Scale(x, int(n)) => MulI(x, { n });
     Scale(x, 2) => AddI(x, x);
     Scale => fn decline;
+    Blank() => { Attr::UNIT };
     Spin(a, b) => Spin(b, a);
     cf::Br => fn Env::convert_branch;
 }
@@ -150,8 +154,23 @@ fn a_partial_conversion_leaves_the_cast() {
 
 #[test]
 fn a_full_conversion_refuses_the_cast_and_shows_its_user() {
-    let checks = "// CHECK: error: {{.*}}complex<i32>\n// CHECK: return %p";
+    let checks = "// CHECK: error: a value of (i32, i32), from this argument, cannot be materialized as (complex<i32>)
+        // CHECK: note: `func.return` needs it in that form
+        // CHECK: return %p";
     convert(FULL, &format!("{ESCAPING_PAIR}\n{checks}"));
+}
+
+#[test]
+fn an_attribute_that_no_op_produces_is_an_error_that_shows_its_user() {
+    convert(
+        FULL,
+        "func.func @f() -> i32 {
+          %0 = pair.blank
+          return %0 : i32
+        }
+        // CHECK: input:2:{{.*}} error: unit, from a rewrite of `pair.blank`, cannot be materialized as a constant op of type i32
+        // CHECK: input:3:{{.*}} note: `func.return` needs it in that form",
+    );
 }
 
 #[test]
