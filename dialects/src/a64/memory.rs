@@ -20,6 +20,7 @@ crate::instructions! {
     StorePartZero(to: Part, m: address) [writes] "str{to} wzr, [{m}]";
     StoreFloat(p: Format, a: FPR(p), m: address) [writes] "str {a}, [{m}]";
     StorePair(w: Size, a: GPR(w), b: GPR(w), m: address) [writes] "stp {a}, {b}, [{m}]";
+    StoreZeroPair(w: Size, m: address) [writes] "stp {w}zr, {w}zr, [{m}]";
     StoreFloatPair(p: Format, a: FPR(p), b: FPR(p), m: address) [writes] "stp {a}, {b}, [{m}]";
 
     // The addresses of these are bare registers.

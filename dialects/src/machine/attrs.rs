@@ -22,6 +22,8 @@ pub const BASE: AttrDef = optional("base", &AttrCodec::of::<super::ops::FixedBas
 pub const SCALE: AttrDef = optional("scale", INTEGER);
 pub const OFFSET: AttrDef = optional("offset", INTEGER);
 pub const SPACE: AttrDef = optional("space", INTEGER);
+/// What is known of the memory. It follows the address, and is no part of it.
+pub const ALIAS: AttrDef = optional("alias", &AttrCodec::of::<crate::mem::Alias>());
 
 /// For each entry of a jump table, the position of its successor. It follows the table's name.
 pub const ENTRIES: AttrDef = required("entries", &AttrCodec::of::<I32Array>());

@@ -38,7 +38,7 @@ impl<R: Copy> Builder<R> {
     pub fn address(&mut self, cx: &Context, address: Address<R>) {
         self.registers.extend(address.registers());
         self.new.attrs[self.next_attr..][..4].copy_from_slice(&address.to_attrs(cx));
-        self.next_attr += 4;
+        self.next_attr += 5;
     }
 }
 

@@ -114,7 +114,7 @@ pub enum FieldKind {
         /// The enum's id.
         id: u32,
     },
-    /// An address, in four attributes from this one on.
+    /// An address, in four attributes from this one on. Its alias facts come next.
     Address(AttrSlot),
     /// The successor of this number.
     Label(u8),

@@ -27,7 +27,7 @@ ops! {
     op Func = "func" (#sym_name: SymbolName, #sym_visibility: StringAttr?, #slots: I64Array?, #outgoing: I64Attr? = 0) {
         regions: [body: any],
         traits: [ISOLATED, SYMBOL, NO_REGION_ARGS],
-        format: "($sym_visibility^)? $sym_name (`slots` ` ` $slots^)? (`outgoing` $outgoing^)? attr-dict-with-keyword $body",
+        format: "($sym_visibility^)? $sym_name (`slots` $slots^)? (`outgoing` $outgoing^)? attr-dict-with-keyword $body",
         verify: verify_func,
     }
 

@@ -8,6 +8,7 @@ use super::attrs::{REGISTERS_SLOT, abi_slots, pack};
 use super::{
     Address, Base, Extension, Field, FieldKind, Instruction, MachineOp, Properties, Register,
 };
+use crate::mem::Alias;
 
 const OPERANDS: OperandSlot = OperandSlot(0);
 
@@ -42,6 +43,10 @@ pub(super) fn print(printer: &mut Printer, ir: &Ir, op: Op) {
             let attrs = &ir.attr_slots(op)[usize::from(slot.0)..];
             if let Some(address) = Address::from_attrs(ir.cx(), attrs, it.register_fields()..) {
                 print_address(printer, address, input);
+            }
+            if let Some(facts) = it.alias_slot().and_then(|slot| ir.attr(op, slot)) {
+                printer.text(" alias ");
+                Alias::print(printer, facts);
             }
         }
         FieldKind::Immediate(slot) | FieldKind::Symbol(slot) | FieldKind::Keyword { slot, .. } => {
@@ -204,6 +209,9 @@ fn parse_inputs(
             FieldKind::Address(slot) => {
                 let address = parse_address(parser, instruction)?;
                 in_address.extend(address.registers());
+                if let Some(slot) = instruction.alias_slot().filter(|_| parser.eat("alias")) {
+                    op.set_attr(slot, Alias::parse(parser)?);
+                }
                 for (slot, value) in (slot.0..).zip(address.to_attrs(parser.cx())) {
                     value.into_iter().for_each(|value| op.set_attr(AttrSlot(slot), value));
                 }

@@ -35,6 +35,11 @@ impl Instruction {
         })
     }
 
+    /// The attribute for the [`AliasFacts`](crate::mem::AliasFacts) of its address, if it has one.
+    pub fn alias_slot(&self) -> Option<AttrSlot> {
+        self.address_slot().map(|first| AttrSlot(first as u8 + 4))
+    }
+
     /// How many of its fields are registers.
     pub fn register_fields(&self) -> usize {
         usize::from(self.results + self.temporaries + self.operands)
@@ -193,6 +198,7 @@ impl MachineOp {
     pub fn add_address(cx: &Context, new: &mut NewOp, address: Address) {
         new.operands.extend(address.registers());
         new.attrs.extend(address.to_attrs(cx));
+        new.attrs.push(None);
     }
 
     /// Adds operands and results in fixed registers to an instruction that has [`Properties::ABI`].

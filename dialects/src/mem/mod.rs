@@ -1,10 +1,12 @@
 //! The `mem` dialect: pointers, raw memory and the C library. Memrefs are lowered to it.
 
+mod alias;
 mod canonical;
 pub mod lanes;
 pub mod library;
 pub(crate) mod meaning;
 
+pub use alias::{Alias, AliasFacts, Anchor};
 use ropt_ir::prelude::*;
 
 use crate::{arith, func};
@@ -110,18 +112,19 @@ ops! {
         format: "$base `,` $bytes attr-dict `:` type($base) `,` type($bytes)",
     }
 
-    /// Reads memory. An `i1` takes a byte. The address need not be aligned.
-    op Load = "load" (address: POINTER) -> (result: ANY) {
+    /// Reads memory. An `i1` takes a byte. The address need not be aligned. `alias` is a promise of which
+    /// bytes those are, and may be dropped.
+    op Load = "load" (address: POINTER, #alias: Alias?) -> (result: ANY) {
         implements: [meaning::LOAD],
         effects: [Read(address)],
-        format: "$address attr-dict `:` type($address) `->` type($result)",
+        format: "$address (`alias` $alias^)? attr-dict `:` type($address) `->` type($result)",
     }
 
     /// Writes memory.
-    op Store = "store" (value: ANY, address: POINTER) {
+    op Store = "store" (value: ANY, address: POINTER, #alias: Alias?) {
         implements: [meaning::STORE],
         effects: [Write(address)],
-        format: "$value `,` $address attr-dict `:` type($value) `,` type($address)",
+        format: "$value `,` $address (`alias` $alias^)? attr-dict `:` type($value) `,` type($address)",
     }
 
     /// Atomically writes `desired` if memory holds `expected`, and gives what it held.

@@ -15,7 +15,7 @@ pub struct NewOp {
     /// All operands.
     pub operands: SmallVec<[Value; 6]>,
     /// As [`Ir::attr_slots`] gives them.
-    pub attrs: SmallVec<[Option<Attr>; 6]>,
+    pub attrs: SmallVec<[Option<Attr>; 8]>,
     /// A dictionary of attributes that the op does not declare.
     pub extra_attrs: Option<Attr>,
     /// The types of its results.
@@ -34,7 +34,7 @@ impl NewOp {
             def,
             operands: SmallVec::new(),
             attrs: match def.attr_slot_count() {
-                count @ ..=6 => SmallVec::from_buf_and_len([None; 6], count),
+                count @ ..=8 => SmallVec::from_buf_and_len([None; 8], count),
                 count => SmallVec::from_elem(None, count),
             },
             extra_attrs: None,

@@ -6,7 +6,7 @@ use ropt_dialects::machine::{Address, Base, FieldKind, MachineOp, Register};
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
-use super::immediates::{Moves, is_addend, is_offset};
+use super::immediates::{Moves, is_addend, is_offset, is_pair_offset};
 use crate::codegen::abi::align_up;
 use crate::codegen::frame::{self as shared, Frame, STACK_ALIGNMENT};
 
@@ -16,6 +16,9 @@ const PAGE: i64 = 4096;
 const UNTOUCHED: i64 = 1024;
 /// The furthest that `stp` and `ldp` reach.
 const PAIR_REACH: i64 = 504;
+
+static PAIRS: [&OpDef; 5] =
+    [LoadPair::DEF, LoadFloatPair::DEF, StorePair::DEF, StoreFloatPair::DEF, StoreZeroPair::DEF];
 
 pub(super) fn copy(ir: &mut Ir, copy: shared::Move) {
     let format = |bytes: i64| Format::from_bits(8 * bytes as u32).unwrap_or(Format::Quad);
@@ -57,7 +60,7 @@ fn add(ir: &mut Ir, mut from: Register, number: i64, to: Register) {
     }
 }
 
-/// The bytes that an instruction with an address reads or writes; `None` if it only computes the address.
+/// The bytes that an instruction with an address reads or writes for each register; `None` if it only computes the address.
 pub(super) fn access_bytes(ir: &Ir, it: MachineOp) -> Option<i64> {
     let FieldKind::Keyword { slot, id, .. } = it.fields.first()?.kind else { return None };
     Some(i64::from(ir.attr(it.op, slot)?.as_enumerant(id)? / 8)).filter(|&bytes| bytes > 0)
@@ -90,11 +93,13 @@ pub(super) fn address(ir: &mut Ir, frame: &Frame, place: Address<Register>) -> A
         _ => (SP, from_stack_pointer),
     };
     let offset = place.offset.wrapping_add(offset);
-    let bytes = match ir.cursor() {
-        Cursor::Before(user) => MachineOp::of(ir, user).and_then(|it| access_bytes(ir, it)),
-        _ => None,
+    let user = if let Cursor::Before(op) = ir.cursor() { MachineOp::of(ir, op) } else { None };
+    let access = user.and_then(|it| Some((PAIRS.contains(&ir.def(it.op)), access_bytes(ir, it)?)));
+    let fits = |offset| match access {
+        None => is_addend(offset),
+        Some((true, bytes)) => is_pair_offset(offset, bytes),
+        Some((false, bytes)) => is_offset(offset, bytes),
     };
-    let fits = |offset| bytes.map_or(is_addend(offset), |bytes| is_offset(offset, bytes));
     if fits(offset) {
         return Address { base: Base::Register(base), offset, ..place };
     }

@@ -23,6 +23,11 @@ pub(super) fn is_offset(offset: i64, bytes: i64) -> bool {
     (-256..256).contains(&offset) || (offset % bytes == 0 && (0..4096).contains(&(offset / bytes)))
 }
 
+/// Whether `ldp` or `stp` of twice `bytes` takes an offset.
+pub(super) fn is_pair_offset(offset: i64, bytes: i64) -> bool {
+    offset % bytes == 0 && (-64..64).contains(&(offset / bytes))
+}
+
 /// A way to make a number: a `mov`, and then a `movk` for each 16 bits that are still wrong.
 pub(super) struct Moves {
     pub(super) size: Size,

@@ -7,6 +7,7 @@ mod immediates;
 mod legality;
 mod materialize;
 mod operands;
+mod pairs;
 mod select;
 mod syntax;
 mod upper_bits;
@@ -20,7 +21,7 @@ use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
 use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
-use crate::codegen::{Reach, Registers, Syntax, Target, Toolchain};
+use crate::codegen::{Machine, Reach, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
 
 /// The target.
@@ -81,6 +82,10 @@ impl Target for A64 {
 
     fn is_costly(&self, ir: &Ir, constant: Op) -> bool {
         materialize::is_costly(ir, constant)
+    }
+
+    fn refine(&self, ir: &mut Ir, machine: &Machine, body: Region) -> Result {
+        if machine.optimize { pairs::run(ir, body) } else { Ok(()) }
     }
 
     fn place(&self, _: &Context, signature: &Signature) -> Placement {

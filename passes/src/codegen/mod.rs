@@ -2,6 +2,7 @@
 //! `legalize`, `isel`, `materialize`, `regalloc` and `frame`, and prints assembly.
 
 pub mod abi;
+pub mod alias;
 pub mod asm;
 mod backend;
 mod emit;

@@ -166,7 +166,7 @@ impl Table {
                 }
                 Kind::Address => {
                     attrs.extend(
-                        [quote!(BASE), quote!(SCALE), quote!(OFFSET), quote!(SPACE)]
+                        [quote!(BASE), quote!(SCALE), quote!(OFFSET), quote!(SPACE), quote!(ALIAS)]
                             .map(|it| quote!(#machine::attrs::#it)),
                     );
                     quote!(Address(#ir::AttrSlot(#slot)))

@@ -20,7 +20,7 @@ pub use self::operands::{
     float_bits, foldable_load, fusable, is_unchanged_since, match_address, may_contract,
     power_of_two, shift_count,
 };
-use super::{Machine, Target};
+use super::{Machine, Target, alias};
 
 rules! {
     /// What is selected in the same way for every target.
@@ -118,7 +118,13 @@ impl Pass for Select {
                 continue;
             };
             *env.scratch() = state;
+            let known = facts_to_keep(ir, Machine::of(env), selected.op());
             conversion.run(ir, env, selected.op())?;
+            for (op, facts) in known {
+                if ir.contains_op(op) {
+                    alias::set_facts(ir, op, Some(facts));
+                }
+            }
             let state: &mut FunctionState = env.scratch();
             extensions::remove_redundant(ir, &self.upper_bits, &state.promised, selected.body(ir));
             selected.set_stack_slots(ir, &state.slots);
@@ -126,6 +132,18 @@ impl Pass for Select {
         }
         Ok(())
     }
+}
+
+/// The accesses that have alias facts. A rule rewrites one in place, and the instruction then gets them.
+/// Below `-O2`, `legalize` has not brought them up to date, so they are dropped.
+fn facts_to_keep(ir: &mut Ir, machine: &Machine, function: Op) -> Vec<(Op, mem::AliasFacts)> {
+    let accesses =
+        ir.walk(function).filter(|&op| ir.is::<mem::Load>(op) || ir.is::<mem::Store>(op));
+    let mut known: Vec<_> = accesses.filter_map(|op| Some((op, alias::facts(ir, op)?))).collect();
+    if !machine.optimize {
+        known.drain(..).for_each(|(op, _)| alias::set_facts(ir, op, None));
+    }
+    known
 }
 
 /// The `V`s that are directly in an op.

@@ -69,18 +69,19 @@ fn absorb_index(ir: &Ir, address: Address) -> Option<Address> {
 }
 
 /// The pointer that a value is loaded from, if the op at the cursor may do the load itself: nothing else
-/// uses the value, and nothing between the two writes memory.
+/// uses the value, and nothing between the two may write that memory.
 pub fn foldable_load(ir: &Ir, value: Value) -> Option<Value> {
     let load = ir.produced_by::<mem::Load>(value).filter(|_| ir.has_one_use(value))?;
     is_unchanged_since(ir, load.op()).then(|| load.address(ir))
 }
 
-/// Whether an op comes shortly before the cursor, in its block, and nothing between them writes memory.
+/// Whether an op comes shortly before the cursor, in its block, and nothing between them may write
+/// what it reads.
 pub fn is_unchanged_since(ir: &Ir, load: Op) -> bool {
     let Cursor::Before(user) = ir.cursor() else { return false };
     let mut between =
         std::iter::successors(ir.previous_op(user), |&op| ir.previous_op(op)).take(4 * REACH);
-    between.find(|&op| op == load || ir.may_write(op)) == Some(load)
+    between.find(|&op| op == load || !crate::codegen::alias::may_pass(ir, load, op)) == Some(load)
 }
 
 /// A constant power of two, with its exponent.

@@ -168,7 +168,11 @@ impl Pass for Legalize {
             order: Order::ProducersFirst,
             full: true,
         };
-        conversion.run(ir, env, root)
+        conversion.run(ir, env, root)?;
+        if machine.optimize {
+            super::alias::annotate(ir, machine.target.layout(), root);
+        }
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ mod allocation;
 mod copy;
 mod descriptor;
 mod global;
+mod sharing;
 pub(super) mod stack;
 mod unranked;
 mod views;

@@ -4,6 +4,7 @@
 #include <unwind.h>
 
 int32_t large(intptr_t size);
+int32_t sometimes(char *allocated, char *aligned, intptr_t offset, intptr_t size, intptr_t stride, int32_t which);
 
 static _Unwind_Reason_Code count(struct _Unwind_Context *frame, void *total) {
   ++*(int *)total;
@@ -27,4 +28,6 @@ int32_t count_frames(char *allocated, char *aligned, intptr_t offset, intptr_t s
 int main(void) {
   depth_of_main = depth();
   printf("%d\n", large(20000));
+  char byte;
+  for (int i = 0; i < 4; i++) printf(i < 3 ? "%d " : "%d\n", sometimes(&byte, &byte, 0, 1, 1, i < 3 ? i : -7));
 }
