@@ -173,6 +173,6 @@ impl Backend {
         let target = self.machine.target;
         let pieces =
             manager.run_and_finish(ir, reports, |piece| super::emit::module(&piece, target))?;
-        Ok(Assembly::new(pieces))
+        Ok(Assembly::new(target.preamble(self.machine.cpu), pieces))
     }
 }

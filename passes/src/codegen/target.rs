@@ -5,7 +5,7 @@ use ropt_ir::prelude::*;
 
 use super::abi::{Callee, Placement, Signature};
 use super::asm::InlineAssembly;
-use super::frame::{Frame, Move};
+use super::frame::{Frame, Move, STACK_ALIGNMENT};
 use super::isel::UpperBits;
 use super::legalize::Entry;
 use super::{Reach, Syntax, Toolchain};
@@ -65,7 +65,9 @@ pub trait Target: Sync {
     fn materialization(&self) -> &'static [&'static [Pattern]];
 
     /// Whether making a constant or an address takes enough to be worth a register throughout a loop.
-    fn is_costly(&self, ir: &Ir, constant: Op) -> bool;
+    fn is_costly(&self, _ir: &Ir, _constant: Op) -> bool {
+        false
+    }
 
     /// Runs on each function once all its ops are instructions, and before they get registers.
     fn refine(&self, _ir: &mut Ir, _machine: &Machine, _body: Region) -> Result {
@@ -115,6 +117,11 @@ pub trait Target: Sync {
         i64::MAX
     }
 
+    /// What the stack pointer is a multiple of at a call, in bytes: at most [`STACK_ALIGNMENT`].
+    fn stack_alignment(&self) -> i64 {
+        STACK_ALIGNMENT
+    }
+
     /// Makes, at the cursor, the instructions for a copy that the allocator asks for.
     fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move);
 
@@ -136,6 +143,11 @@ pub trait Target: Sync {
     /// The constraints and modifiers of its inline assembly.
     fn inline_assembly(&self) -> &'static InlineAssembly {
         &InlineAssembly::PLAIN
+    }
+
+    /// The directives that start a file for a CPU, with `; ` between them.
+    fn preamble(&self, _cpu: usize) -> &'static str {
+        ""
     }
 
     /// How its assembly is spelt.

@@ -32,7 +32,10 @@ pub struct Syntax {
 pub struct Assembly(Vec<String>);
 
 impl Assembly {
-    pub(super) fn new(mut pieces: Vec<String>) -> Self {
+    pub(super) fn new(preamble: &str, mut pieces: Vec<String>) -> Self {
+        if !preamble.is_empty() {
+            pieces.insert(0, format!("\t{}\n", preamble.replace("; ", "\n\t")));
+        }
         pieces.push("\t.section .note.GNU-stack,\"\",%progbits\n".into());
         Self(pieces)
     }

@@ -7,7 +7,7 @@ mod registers;
 mod tail_calls;
 mod wrap;
 
-use ropt_dialects::machine::{self, Address, Base, MachineOp, Properties, Register};
+use ropt_dialects::machine::{self, Address, Base, MachineOp, Properties, Register, RegisterClass};
 use ropt_ir::prelude::*;
 
 use self::layout::Flow;
@@ -17,7 +17,7 @@ use super::abi::align_up;
 use super::isel::children;
 use super::{Machine, Target};
 
-/// The alignment of the stack pointer at a call, in bytes.
+/// What the sizes of a frame's parts are multiples of, and the most that a target aligns its stack to.
 pub const STACK_ALIGNMENT: i64 = 16;
 
 /// The largest frame, in bytes.
@@ -37,6 +37,16 @@ pub enum Move {
     Spill { from: Register, to: Address<Register>, bytes: i64 },
     /// From the frame to a register.
     Reload { from: Address<Register>, to: Register, bytes: i64 },
+}
+
+impl Move {
+    /// The class of its register.
+    pub fn class(self) -> RegisterClass {
+        let (Move::Copy { to: it, .. }
+        | Move::Spill { from: it, .. }
+        | Move::Reload { to: it, .. }) = self;
+        it.class()
+    }
 }
 
 /// What a function needs of the stack. Its locals lie at the stack pointer: first the outgoing arguments,

@@ -7,7 +7,6 @@ use ropt_ir::analysis::Cfg;
 use ropt_ir::prelude::*;
 
 use crate::codegen::Machine;
-use crate::codegen::frame::STACK_ALIGNMENT;
 
 /// What selecting a function's calls and returns needs and finds out.
 #[derive(Default)]
@@ -57,7 +56,7 @@ pub(super) fn prepare(
     {
         ir.build_before(op);
         match ir.cast(op) {
-            Some(alloca) => allocate(ir, &mut state, alloca, entry),
+            Some(alloca) => allocate(ir, machine, &mut state, alloca, entry),
             None => split_edges(ir, op)?,
         }
     }
@@ -74,9 +73,16 @@ pub(super) fn prepare(
 }
 
 /// The stack is never aligned beyond its usual, so memory that needs more is taken with room to spare.
-fn allocate(ir: &mut Ir, state: &mut FunctionState, alloca: mem::Alloca, entry: Block) {
+fn allocate(
+    ir: &mut Ir,
+    machine: &Machine,
+    state: &mut FunctionState,
+    alloca: mem::Alloca,
+    entry: Block,
+) {
+    let usual = machine.target.stack_alignment();
     let (size, alignment, ty) = (alloca.size(ir), alloca.alignment(ir), ir.ty(alloca.result(ir)));
-    let (word, spare) = (ir.ty(size), (alignment - STACK_ALIGNMENT).max(0));
+    let (word, spare) = (ir.ty(size), (alignment - usual).max(0));
     let with = |ir: &mut Ir, build: fn(&mut Ir, Value, Value) -> Value, value, constant| {
         let constant = arith::integer(ir, word, constant);
         build(ir, value, constant)
@@ -85,13 +91,11 @@ fn allocate(ir: &mut Ir, state: &mut FunctionState, alloca: mem::Alloca, entry: 
         .constant_int(size)
         .filter(|&bytes| bytes >= 0 && ir.block_of(alloca.op()) == Some(entry))
     {
-        Some(bytes) => {
-            state.add_slot(ir, ty, [bytes.saturating_add(spare), alignment.min(STACK_ALIGNMENT)])
-        }
+        Some(bytes) => state.add_slot(ir, ty, [bytes.saturating_add(spare), alignment.min(usual)]),
         None => {
-            let padded = with(ir, arith::AddI::build, size, spare + STACK_ALIGNMENT - 1);
-            let rounded = with(ir, arith::AndI::build, padded, -STACK_ALIGNMENT);
-            mem::Alloca::build(ir, ty, rounded, STACK_ALIGNMENT)
+            let padded = with(ir, arith::AddI::build, size, spare + usual - 1);
+            let rounded = with(ir, arith::AndI::build, padded, -usual);
+            mem::Alloca::build(ir, ty, rounded, usual)
         }
     };
     if spare > 0 {
