@@ -47,7 +47,7 @@ enum_attr! {
 ropt::dialects::instructions! {
     dialect "arm", name;
 
-    Mov(a: GPR) -> (d: GPR) "mov {d}, {a}";
+    Mov(a: GPR) -> (d: GPR) [copies] "mov {d}, {a}";
     Binary(op: Operation, a: GPR, b: GPR) -> (d: GPR) "{op} {d}, {a}, {b}";
     BinaryImm(op: Operation, a: GPR, n: immediate) -> (d: GPR) "{op} {d}, {a}, #{n}";
     Umull(a: GPR, b: GPR) -> (low: GPR, high: GPR) "umull {low}, {high}, {a}, {b}";

@@ -38,6 +38,7 @@ static SYNTAX: Syntax = Syntax {
         }
     },
     function_alignment: 2,
+    loop_alignment: 0,
 };
 
 impl Target for Arm {
