@@ -1,10 +1,9 @@
 // RUN: arm-opt --lower-to-target --target=arm --explain %s 2> %t | FileCheck %s --check-prefix=PLAIN
-// RUN: FileCheck %s --check-prefix=WHY < %t
+// RUN: head -1 %t | golden
 // RUN: arm-opt --lower-to-target --target=arm --cpu=armv7-a+neon %s | FileCheck %s --check-prefix=NEON
 
 // PLAIN-LABEL:   add:
 // PLAIN-COUNT-4: str {{r[0-9]+}}, [r
-// WHY:           remark: {{.*}}vector<4xi32>{{.*}}armv7-a has no register class for it
 // NEON-LABEL:    add:
 // NEON-COUNT-2:  vld1.32
 // NEON:          vadd.i32

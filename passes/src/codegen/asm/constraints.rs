@@ -6,8 +6,13 @@ use ropt_ir::prelude::*;
 use super::Letter;
 use crate::codegen::Target;
 
-/// A fault, in words that follow the op's name.
+/// A fault, in words that follow "inline assembly".
 pub(super) type Complaint = String;
+
+/// The op has another name after each stage, so the error gives none.
+pub(super) fn refusal(ir: &Ir, op: impl Into<Op>, fault: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(ir.loc(op.into()), format!("inline assembly {fault}"))
+}
 
 /// The registers that an operand may be in.
 #[derive(Clone)]

@@ -6,7 +6,7 @@
 use ropt_dialects::machine::{Allowed, InlineAsm, Register, RegisterField, Reinterpret};
 use ropt_ir::prelude::*;
 
-use super::constraints::{Complaint, Constraints, allocatable, name_of};
+use super::constraints::{Complaint, Constraints, allocatable, name_of, refusal};
 use super::text::{register_text, replace_operands, utf8};
 use crate::codegen::{Machine, Target};
 
@@ -24,9 +24,11 @@ pub(in crate::codegen) struct Demands {
 fn constraints<'c>(ir: &Ir<'c>, target: &dyn Target, op: InlineAsm) -> Result<Constraints<'c>> {
     let parsed = utf8(ir.cx(), op.constraints(ir))
         .and_then(|list| Constraints::of(ir, op.op(), target, list));
-    let parsed = parsed.map_err(|fault| ir.error(op, fault))?;
+    let parsed = parsed.map_err(|fault| refusal(ir, op, fault))?;
     let are_registers = parsed.all.iter().all(|it| it.registers.is_some() && !it.is_indirect);
-    ensure!(ir, op, are_registers, "takes operands in registers only");
+    if !are_registers {
+        return Err(refusal(ir, op, "takes operands in registers only"));
+    }
     Ok(parsed)
 }
 
@@ -121,15 +123,18 @@ pub(in crate::codegen) fn demands(
         let is_named = constraints.clobbers.contains(&kept)
             || choices.any(|it| it.among.as_deref() == Some(&[kept]));
         let name = name_of(target, kept, 0).unwrap_or("");
-        ensure!(
-            ir,
-            op,
-            !is_named,
-            "cannot use `{name}`: it is the frame pointer, in a function that takes stack at run time"
-        );
+        if is_named {
+            return Err(refusal(
+                ir,
+                op,
+                format!(
+                    "cannot use `{name}`: it is the frame pointer, in a function that takes stack at run time"
+                ),
+            ));
+        }
     }
     let free: Vec<Register> = allocatable(target).filter(|&it| Some(it) != kept).collect();
-    let picked = pick(target, &constraints, &free).map_err(|fault| ir.error(op, fault))?;
+    let picked = pick(target, &constraints, &free).map_err(|fault| refusal(ir, op, fault))?;
     let is_simple = is_simple(ir, &constraints, &free);
     let field = |(at, register): (usize, &Register)| match is_simple {
         true => RegisterField {
@@ -167,7 +172,7 @@ pub(in crate::codegen) fn assign(
             .ok_or_else(|| format!("has a modifier that does not apply to ${number}"))
     };
     let text = utf8(cx, op.text(ir)).and_then(|text| replace_operands(text, values.len(), mention));
-    let text = text.map_err(|fault| ir.error(op, fault))?;
+    let text = text.map_err(|fault| refusal(ir, op, fault))?;
     let written = registers[..ir.results(op.op()).len()].iter().chain(&clobbers);
     let list: Vec<String> =
         written.map(|&it| format!("~{{{}}}", name_of(target, it, 0).unwrap_or(""))).collect();

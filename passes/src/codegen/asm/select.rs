@@ -4,7 +4,7 @@ use ropt_dialects::machine::{InlineAsm, RegisterClass};
 use ropt_dialects::{arith, mem};
 use ropt_ir::prelude::*;
 
-use super::constraints::{Choice, Complaint, Constraint, Constraints, allocatable};
+use super::constraints::{Choice, Complaint, Constraint, Constraints, allocatable, refusal};
 use super::text::{immediate_text, register_text, replace_operands, utf8};
 use crate::codegen::Machine;
 
@@ -61,7 +61,8 @@ fn form_of<'a>(
             Some(_) => "of a type that a float or vector register holds".into(),
             None => constraint.immediates.iter().map(|it| it.1).collect::<Vec<_>>().join(", or "),
         };
-        let error = ir.error(
+        let error = refusal(
+            ir,
             op,
             format!(
                 "cannot take ${number} as `{}`, for which it must be {wanted}",
@@ -115,7 +116,7 @@ fn as_type(ir: &mut Ir, value: Value, ty: Type) -> Value {
 /// Leaves only results and operands in registers: immediates go into the text, and memory is its pointer.
 pub(in crate::codegen) fn select(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (cx, machine, asm) = (ir.cx(), Machine::of(env), mem::Asm::assume(op));
-    let complain = |fault: Complaint| ir.error(op, fault);
+    let complain = |fault: Complaint| refusal(ir, op, fault);
     let list = utf8(cx, asm.constraints(ir)).map_err(complain)?;
     let Constraints { all, values, .. } =
         Constraints::of(ir, op, machine.target, list).map_err(complain)?;

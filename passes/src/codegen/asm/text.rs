@@ -6,7 +6,7 @@ use ropt_dialects::machine::{InlineAsm, Register};
 use ropt_ir::prelude::*;
 
 use super::Modifier;
-use super::constraints::{Complaint, name_of};
+use super::constraints::{Complaint, name_of, refusal};
 use crate::codegen::{Syntax, Target};
 
 /// What a `$` starts.
@@ -148,7 +148,7 @@ pub(in crate::codegen) fn finished(
     };
     utf8(ir.cx(), op.text(ir))
         .and_then(|text| replace_forms(text, replace))
-        .map_err(|fault| ir.error(op, fault))
+        .map_err(|fault| refusal(ir, op, fault))
 }
 
 /// A bound on the lines of a row that the text is as large as. A line may be a macro of the assembler

@@ -93,6 +93,14 @@ func.func @memory(%a: i64) {
   return
 }
 
+func.func @vectors(%a: vector<4xi32>, %b: vector<4xi32>) {
+  %reversed = llvm.inline_asm "paddd $2, $0; pshufd $$0x1b, $0, $0", "=x,0,x" %a, %b
+    : (vector<4xi32>, vector<4xi32>) -> vector<4xi32>
+  // CHECK-NEXT: ( 44, 33, 22, 11 )
+  vector.print %reversed : vector<4xi32>
+  return
+}
+
 // It overwrites registers that its caller keeps values in, while values of its own are live.
 func.func @clobbers(%a: i64, %x: f64) -> f64 {
   %b = llvm.inline_asm has_side_effects
@@ -133,6 +141,9 @@ func.func @main() {
   call @immediates(%a) : (i64) -> ()
   call @widths(%a, %x) : (i64, f64) -> ()
   call @memory(%a) : (i64) -> ()
+  %ones = arith.constant dense<[1, 2, 3, 4]> : vector<4xi32>
+  %tens = arith.constant dense<[10, 20, 30, 40]> : vector<4xi32>
+  call @vectors(%ones, %tens) : (vector<4xi32>, vector<4xi32>) -> ()
   %all = call @all_registers(%a, %b) : (i64, i64) -> i64
   %once = call @clobbers(%all, %x) : (i64, f64) -> f64
   %again = call @clobbers(%a, %once) : (i64, f64) -> f64
