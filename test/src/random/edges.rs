@@ -46,12 +46,16 @@ impl Program {
             body.replace("; ", "\n")
         );
         _ = writeln!(
-            self.runs,
-            "vector.print str \"{body}\\n\"
-             scf.for %i = %c0 to %count step %c1 {{ scf.for %j = %c0 to {partners} step %c1 {{
-               %a, %b = func.call @pair(%i, %j) : (index, index) -> ({ty}, {ty})
-               %r = func.call @f{number}(%a, %b) : {signature}\n{show}\n}} }}"
+            self.functions,
+            "func.func @run{number}(%count: index, %few: index) attributes {{no_inline}} {{
+               %c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index
+               vector.print str \"{body}\\n\"
+               scf.for %i = %c0 to %count step %c1 {{ scf.for %j = %c0 to {partners} step %c1 {{
+                 %a, %b = func.call @pair(%i, %j) : (index, index) -> ({ty}, {ty})
+                 %r = func.call @f{number}(%a, %b) : {signature}\n{show}
+               }} }}\nreturn\n}}"
         );
+        _ = writeln!(self.runs, "func.call @run{number}(%count, %few) : (index, index) -> ()");
         self.count += 1;
     }
 
@@ -68,7 +72,6 @@ impl Program {
                return %a, %b : {ty}, {ty}
              }}
              {functions}func.func @main() {{
-               %c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index
                %few = arith.constant {partners} : index\n%count = arith.constant {count} : index
                {runs}return\n}}\n"
         )
