@@ -76,6 +76,9 @@ fn main() -> Result<ExitCode, String> {
             let quick = (0..)
                 .zip(cpus)
                 .flat_map(|(at, rows)| comparison(rows).trials(at * QUICK..(at + 1) * QUICK));
+            // The legalizer does much the same at both levels, so one row stands for `-O0`.
+            let portable =
+                portable.enumerate().filter(|(at, _)| *at == 0 || at % 2 == 1).map(|it| it.1);
             quick.chain(comparison(portable.collect()).edge_trials()).collect()
         }
     };

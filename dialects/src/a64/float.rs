@@ -31,6 +31,10 @@ crate::instructions! {
     SqrtFloat(p: Format, a: FPR(p)) -> (d: FPR(p)) "fsqrt {d}, {a}";
     RoundFloat(p: Format, to: Direction, a: FPR(p)) -> (d: FPR(p)) "frint{to} {d}, {a}";
 
+    /// The `f16` whose bits are in `a`, as an `f32`.
+    HalfToSingle(a: GPR(32)) -> (d: FPR(32)) "fmov {d}, {a}; fcvt {d}, {d:16}";
+    /// The bits of the nearest `f16`.
+    SingleToHalf(a: FPR(32)) -> (d: GPR(32), t: temporary FPR(32)) "fcvt {t:16}, {a}; fmov {d}, {t}";
     ConvertFloat(from: Format, to: Format, a: FPR(from)) -> (d: FPR(to)) "fcvt {d}, {a}";
     SignedToFloat(w: Size, p: Format, a: GPR(w)) -> (d: FPR(p)) "scvtf {d}, {a}";
     UnsignedToFloat(w: Size, p: Format, a: GPR(w)) -> (d: FPR(p)) "ucvtf {d}, {a}";

@@ -10,6 +10,10 @@ crate::instructions! {
     CmpImmJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "cmp{w} ${n}, {a}; j{c} {yes}";
     CmpLoadJump(w: Size, c: Condition, a: GPR(w), m: address, yes: label, no: label) [flags, reads] "cmp{w} {m}, {a}; j{c} {yes}";
     TestJump(w: Size, c: Condition, a: GPR(w), n: immediate, yes: label, no: label) [flags] "test{w} ${n}, {a}; j{c} {yes}";
+    LoadCmpImmJump(w: Size, c: Condition, m: address, n: immediate, yes: label, no: label) [flags, reads] "cmp{w} ${n}, {m}; j{c} {yes}";
+    BitsJump(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w), yes: label, no: label) [flags] "{t}{w} {b}, {a}; j{c} {yes}";
+    /// Tests the flags that an earlier instruction left. Only the last stage makes it.
+    FlagJump(c: Condition, yes: label, no: label) "j{c} {yes}";
     TableJump(start: GPR, index: GPR, to: table) -> (t: temporary early GPR) [flags] "movslq ({start},{index},4), {t}; addq {start}, {t}; jmp *{t}";
     Trap() [stops, writes] "ud2";
 

@@ -7,6 +7,10 @@ crate::instructions! {
 
     LoadFloat(p: Precision, m: address) -> (d: XMM) [reads] "<v>movs{p} {m}, {d}";
     StoreFloat(p: Precision, a: XMM, m: address) [writes] "<v>movs{p} {a}, {m}";
+    /// The `f16` whose bits are in `a`, as an `f32`.
+    HalfToSingle(a: GPR(32)) -> (d: XMM) "vmovd {a}, {d}; vcvtph2ps {d}, {d}";
+    /// The bits of the nearest `f16`.
+    SingleToHalf(a: XMM) -> (d: GPR(32), t: temporary XMM) "vcvtps2ph $0, {a}, {t}; vmovd {t}, {d}";
     BitsToSingle(a: GPR(32)) -> (d: XMM) "<v>movd {a}, {d}";
     BitsToDouble(a: GPR) -> (d: XMM) "<v>movq {a}, {d}";
     SingleToBits(a: XMM) -> (d: GPR(32)) "<v>movd {a}, {d}";

@@ -17,6 +17,8 @@ crate::instructions! {
     LoadSign(from: Size, w: Size, m: address) -> (d: GPR(w)) [reads] "movs{from}{w} {m}, {d}";
     Store(w: Size, a: GPR(w), m: address) [writes] "mov{w} {a}, {m}";
     StoreImm(w: Size, n: immediate, m: address) [writes] "mov{w} ${n}, {m}";
+    Update(how: Alu, w: Size, a: GPR(w), m: address) [flags, reads, writes] "{how}{w} {a}, {m}";
+    UpdateImm(how: Alu, w: Size, n: immediate, m: address) [flags, reads, writes] "{how}{w} ${n}, {m}";
     CompareExchange(w: Size, old: RAX, new: GPR(w), m: address) -> (d: RAX) [flags, reads, writes] "lock cmpxchg{w} {new}, {m}";
     PrefetchOnce(m: address) [writes] "prefetchnta {m}";
     Prefetch(level: immediate, m: address) [writes] "prefetcht{level} {m}";
@@ -44,7 +46,17 @@ crate::instructions! {
     MulLoad(w: Size, a: GPR(w), m: address) -> (d: GPR(w) = a) [flags, reads] "imul{w} {m}, {d}";
     Neg(w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "neg{w} {d}";
     Not(w: Size, a: GPR(w)) -> (d: GPR(w) = a) "not{w} {d}";
+    /// Adds one if `x` is below `y`.
+    AddCarry(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; adc{w} $0, {d}";
+    AddCarryTo(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; adc{w} {b}, {d}";
+    SubCarry(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; sbb{w} $0, {d}";
+    AndNot(w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w)) [flags] "andn{w} {b}, {a}, {d}";
+    LowestSet(how: Lowest, w: Size, a: GPR(w)) -> (d: GPR(w)) [flags] "{how}{w} {a}, {d}";
+    KeepLow(w: Size, a: GPR(w), count: GPR(w)) -> (d: GPR(w)) [flags] "bzhi{w} {count}, {a}, {d}";
 
+    RotateImm(w: Size, a: GPR(w), n: immediate) -> (d: GPR(w) = a) [flags] "rol{w} ${n}, {d}";
+    RotateLeft(w: Size, a: GPR(w), count: RCX) -> (d: GPR(w) = a) [flags] "rol{w} %cl, {d}";
+    RotateRight(w: Size, a: GPR(w), count: RCX) -> (d: GPR(w) = a) [flags] "ror{w} %cl, {d}";
     Shl(w: Size, a: GPR(w), count: RCX) -> (d: GPR(w) = a) [flags] "shl{w} %cl, {d}";
     ShlImm(w: Size, a: GPR(w), n: immediate) -> (d: GPR(w) = a) [flags] "shl{w} ${n}, {d}";
     Shlx(w: Size, a: GPR(w), count: GPR(w)) -> (d: GPR(w)) "shlx{w} {count}, {a}, {d}";
@@ -77,5 +89,11 @@ crate::instructions! {
     CmpImmSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: GPR(32)) [flags] "cmp{w} ${n}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
     CmpSelect(w: Size, c: Condition, a: GPR(w), b: GPR(w), v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "cmp{w} {b}, {a}; cmov{c} {yes}, {d}";
     CmpImmSelect(w: Size, c: Condition, a: GPR(w), n: immediate, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "cmp{w} ${n}, {a}; cmov{c} {yes}, {d}";
-    BitSelect(a: GPR(8), v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "testb $1, {a}; cmovne {yes}, {d}";
+    BitsSet(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w)) -> (d: GPR(32)) [flags] "{t}{w} {b}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
+    BitsSelect(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w), v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "{t}{w} {b}, {a}; cmov{c} {yes}, {d}";
+    TestSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: GPR(32)) [flags] "test{w} ${n}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
+    TestSelect(w: Size, c: Condition, a: GPR(w), n: immediate, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "test{w} ${n}, {a}; cmov{c} {yes}, {d}";
+    // These test the flags that an earlier instruction left. Only the last stage makes them.
+    FlagSet(c: Condition) -> (d: GPR(32)) "set{c} {d:8}; movzbl {d:8}, {d}";
+    FlagSelect(c: Condition, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) "cmov{c} {yes}, {d}";
 }

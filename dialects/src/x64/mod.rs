@@ -27,6 +27,9 @@ pub static DIALECT: DialectDef = DialectDef {
     types: &[&MASK_TYPE],
     enums: &[
         Size::DEF,
+        Alu::DEF,
+        BitTest::DEF,
+        Lowest::DEF,
         Precision::DEF,
         Condition::DEF,
         Span::DEF,

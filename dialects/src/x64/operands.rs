@@ -113,7 +113,35 @@ enum_attr! {
     }
 }
 
+enum_attr! {
+    /// An operation that can be done on memory in place.
+    pub enum Alu = "x64.alu", Bare { Add = "add", Sub = "sub", And = "and", Or = "or", Xor = "xor" }
+}
+
+enum_attr! {
+    /// A test of the bits that two integers have in common, or of one bit by its position.
+    pub enum BitTest = "x64.bit_test", Bare { Common = "test", One = "bt" }
+}
+
+enum_attr! {
+    /// What is made of the lowest bit that is set.
+    pub enum Lowest = "x64.lowest", Bare { Cleared = "blsr", Alone = "blsi", AndBelow = "blsmsk" }
+}
+
 impl Condition {
+    /// The test that gives the same answer for a compare of swapped integers.
+    pub fn swapped(self) -> Self {
+        use Condition::*;
+        let pairs = [
+            (Below, Above),
+            (BelowOrEqual, AboveOrEqual),
+            (Less, Greater),
+            (LessOrEqual, GreaterOrEqual),
+        ];
+        let other = |(a, b)| if self == a { Some(b) } else { (self == b).then_some(a) };
+        pairs.into_iter().find_map(other).unwrap_or(self)
+    }
+
     /// The test that gives the opposite answer.
     pub fn negated(self) -> Self {
         Self::from_bits(self.bits() ^ 1).expect("conditions come in pairs")

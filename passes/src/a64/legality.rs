@@ -1,9 +1,10 @@
 //! What Armv8-A does in an instruction or a short sequence.
 
+use ropt_dialects::a64::{HalfToSingle, SingleToHalf};
 use ropt_dialects::arith::*;
 use ropt_dialects::math::*;
 use ropt_dialects::{simd, vector};
-use ropt_ir::Type;
+use ropt_ir::prelude::*;
 
 use crate::codegen::legalize::Entry;
 use crate::legality;
@@ -23,6 +24,7 @@ pub(super) fn table() -> Vec<Entry> {
 
         [AddF, SubF, MulF, DivF, NegF, CmpF, ExtF, TruncF, Bitcast] on [F32, F64] => Legal;
         [MaximumF, MinimumF, MaxNumF, MinNumF, AbsF, Sqrt, Fma] on [F32, F64] => Legal;
+        [ExtF, TruncF] on [F16] => Custom(HALVES);
         [Floor, Ceil, Trunc, Round, RoundEven] on [F32, F64] => Legal;
 
         [Constant, Bitcast, simd::Blend, simd::Scalar, simd::LoadLow, simd::StoreLow] on [I8, I16, I32, I64, F32, F64] in [16] => Legal;
@@ -36,4 +38,11 @@ pub(super) fn table() -> Vec<Entry> {
         [MaximumF, MinimumF, MaxNumF, MinNumF, Floor, Ceil, Trunc, Round, RoundEven] on [F32, F64] in [16] => Legal;
         [simd::ExtendF, simd::ExtendSIToFP, simd::NarrowF, simd::NarrowFPToSI] on [F64] in [16] => Legal;
     }
+}
+
+rules! {
+    static HALVES;
+
+    ExtF(a: f16) => HalfToSingle(Bitcast(a): i16);
+    TruncF(a): f16 => Bitcast(SingleToHalf(a): i16);
 }

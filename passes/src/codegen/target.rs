@@ -125,6 +125,12 @@ pub trait Target: Sync {
     /// Makes, at the cursor, the instructions for a copy that the allocator asks for.
     fn copy(&self, ir: &mut Ir, cpu: usize, copy: Move);
 
+    /// Runs at `-O2` on each function once it has registers and a frame, to use shorter forms that only show
+    /// then. From here on, nothing is put between two instructions of a block.
+    fn peephole(&self, _ir: &mut Ir, _body: Region) -> Result {
+        Ok(())
+    }
+
     /// Makes, at the cursor, the instructions that set a frame up.
     fn prologue(&self, ir: &mut Ir, frame: &Frame);
 

@@ -2,7 +2,8 @@
 
 use ropt_dialects::arith::*;
 use ropt_dialects::math::*;
-use ropt_ir::Type;
+use ropt_dialects::x64::{HalfToSingle, SingleToHalf};
+use ropt_ir::prelude::*;
 
 use crate::codegen::legalize::Entry;
 use crate::legality;
@@ -24,8 +25,18 @@ pub(super) fn table(cpu: usize) -> Vec<Entry> {
         [AbsF, CopySign, Sqrt, Floor, Ceil, Trunc, RoundEven] on [F32, F64] => Legal;
     };
     if cpu >= super::V3 {
-        table.extend(legality! { [Fma] on [F32, F64] => Legal; });
+        table.extend(legality! {
+            [Fma] on [F32, F64] => Legal;
+            [ExtF, TruncF] on [F16] => Custom(HALVES);
+        });
     }
     table.extend(super::vector_legality::table(cpu));
     table
+}
+
+rules! {
+    static HALVES;
+
+    ExtF(a: f16) => HalfToSingle(Bitcast(a): i16);
+    TruncF(a): f16 => Bitcast(SingleToHalf(a): i16);
 }

@@ -2,14 +2,19 @@
 
 mod abi;
 mod asm;
+mod conditions;
 mod copies;
 mod frame;
 mod legality;
 mod materialize;
 mod operands;
+mod overwriting;
+mod peephole;
 mod refine;
 mod select;
+mod sums;
 mod syntax;
+mod upper_bits;
 mod vector_legality;
 
 use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
@@ -19,6 +24,7 @@ use ropt_ir::prelude::*;
 use crate::codegen::abi::{Placement, Signature};
 use crate::codegen::asm::InlineAssembly;
 use crate::codegen::frame::{Frame, Move};
+use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Machine, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
@@ -95,7 +101,18 @@ impl Target for X64 {
     }
 
     fn refine(&self, ir: &mut Ir, machine: &Machine, body: Region) -> Result {
+        if machine.optimize {
+            overwriting::choose_operands(ir, body);
+        }
         refine::run(ir, machine, body)
+    }
+
+    fn upper_bits(&self) -> &'static [(&'static [&'static OpDef], UpperBits)] {
+        upper_bits::TABLE
+    }
+
+    fn peephole(&self, ir: &mut Ir, body: Region) -> Result {
+        peephole::run(ir, body)
     }
 
     fn place(&self, cx: &Context, signature: &Signature) -> Placement {

@@ -100,11 +100,6 @@ pub(super) fn full_load(ir: &Ir, value: Value) -> Option<Address> {
     load(ir, value).filter(|_| ir.ty(value).int_width() >= Some(32))
 }
 
-/// `base + index * scale + offset`, for `lea`.
-pub(super) fn sum(_: &Ir, base: Value, index: Option<(Value, i64)>, offset: i64) -> Address {
-    Address { index, ..Address::new(Base::Register(base), offset) }
-}
-
 pub(super) fn condition(_: &Ir, predicate: IntPredicate) -> Option<Condition> {
     use Condition::*;
     let all = [
@@ -120,11 +115,6 @@ pub(super) fn condition(_: &Ir, predicate: IntPredicate) -> Option<Condition> {
         AboveOrEqual,
     ];
     all.get(predicate as usize).copied()
-}
-
-/// The condition for the operands the other way round.
-pub(super) fn swapped_condition(ir: &Ir, predicate: IntPredicate) -> Option<Condition> {
-    condition(ir, predicate.swapped())
 }
 
 /// What `ucomis` leaves for a NaN reads as below, equal and parity all at once, which suits these tests.

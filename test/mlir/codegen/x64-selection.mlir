@@ -40,7 +40,7 @@ func.func @load_before_store(%a: memref<i32>, %b: memref<i32>, %x: i32) -> i32 {
 // CHECK-LABEL: loop:
 // CHECK:       [[TOP:.Lloop.[0-9]+]]:
 // CHECK-NEXT:  movq [[I:%r[a-z0-9]+]], (%rsi,[[I]],8)
-// CHECK-NEXT:  leaq 1([[I]]), [[I]]
+// CHECK-NEXT:  addq $1, [[I]]
 // CHECK-NEXT:  cmpq $100, [[I]]
 // CHECK-NEXT:  jl [[TOP]]
 // CHECK-NEXT:  ret

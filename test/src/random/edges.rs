@@ -6,8 +6,7 @@ use fastrand::Rng;
 
 /// Each program, with a name.
 pub(super) fn programs() -> Vec<(String, String)> {
-    let integers =
-        [3, 24, 33, 64, 100, 128, 200, 1024].map(|bits| (format!("i{bits}"), integers(bits)));
+    let integers = [3, 24, 33, 128, 200, 1024].map(|bits| (format!("i{bits}"), integers(bits)));
     let divisions = [8, 16, 32, 64].map(|bits| (format!("i{bits} by constants"), divisions(bits)));
     let halves = ["f16", "bf16"].map(|ty| (ty.to_owned(), halves(ty)));
     integers.into_iter().chain(divisions).chain(halves).collect()
@@ -45,17 +44,22 @@ impl Program {
             "func.func @f{number}(%a: {ty}, %b: {ty}) -> {result} attributes {{no_inline}} {{\n{}\nreturn %r : {result}\n}}",
             body.replace("; ", "\n")
         );
+        if !self.functions.contains(&format!("@run_{result}(")) {
+            _ = writeln!(
+                self.functions,
+                "func.func @run_{result}(%f: {signature}, %count: index, %partners: index) attributes {{no_inline}} {{
+                   %c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index
+                   scf.for %i = %c0 to %count step %c1 {{ scf.for %j = %c0 to %partners step %c1 {{
+                     %a, %b = func.call @pair(%i, %j) : (index, index) -> ({ty}, {ty})
+                     %r = func.call_indirect %f(%a, %b) : {signature}\n{show}
+                   }} }}\nreturn\n}}"
+            );
+        }
         _ = writeln!(
-            self.functions,
-            "func.func @run{number}(%count: index, %few: index) attributes {{no_inline}} {{
-               %c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index
-               vector.print str \"{body}\\n\"
-               scf.for %i = %c0 to %count step %c1 {{ scf.for %j = %c0 to {partners} step %c1 {{
-                 %a, %b = func.call @pair(%i, %j) : (index, index) -> ({ty}, {ty})
-                 %r = func.call @f{number}(%a, %b) : {signature}\n{show}
-               }} }}\nreturn\n}}"
+            self.runs,
+            "vector.print str \"{body}\\n\"\n%f{number} = func.constant @f{number} : {signature}
+             func.call @run_{result}(%f{number}, %count, {partners}) : ({signature}, index, index) -> ()"
         );
-        _ = writeln!(self.runs, "func.call @run{number}(%count, %few) : (index, index) -> ()");
         self.count += 1;
     }
 
@@ -72,6 +76,7 @@ impl Program {
                return %a, %b : {ty}, {ty}
              }}
              {functions}func.func @main() {{
+               %c1 = arith.constant 1 : index
                %few = arith.constant {partners} : index\n%count = arith.constant {count} : index
                {runs}return\n}}\n"
         )

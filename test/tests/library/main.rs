@@ -12,6 +12,7 @@ mod promises;
 mod ranges;
 mod round_trip;
 mod tool;
+mod unreachable_rules;
 
 use ropt::pass::PassManager;
 use ropt::prelude::*;

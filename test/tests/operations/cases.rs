@@ -94,10 +94,11 @@ impl Cases {
             INTEGERS.iter().chain(FLOATS).for_each(|to| cases.casts(ty, to));
         }
         cases.indices();
+        crate::idioms::add_all(&mut cases);
         cases
     }
 
-    fn add(&mut self, inputs: &[&'static str], result: &'static str, body: String) {
+    pub fn add(&mut self, inputs: &[&'static str], result: &'static str, body: String) {
         self.0.push(Case { inputs: inputs.into(), result, body });
     }
 
@@ -320,7 +321,7 @@ impl Cases {
 }
 
 /// Gives `%r`, an `i32`, by a branch on the `%t` that `test` defines.
-fn branch(test: &str) -> String {
+pub fn branch(test: &str) -> String {
     format!(
         "%yes = arith.constant 1 : i32\n%no = arith.constant 2 : i32\n{test}
          cf.cond_br %t, ^join(%yes : i32), ^join(%no : i32)\n^join(%r: i32):"

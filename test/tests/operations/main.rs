@@ -4,6 +4,7 @@
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod idioms;
 mod program;
 mod suite;
 mod vectors;

@@ -206,6 +206,9 @@ fn finish(ir: &mut Ir, machine: &Machine, function: machine::Func) -> Result {
     if machine.optimize && has_branches {
         order_blocks(ir, target, body, &framed)?;
     }
+    if machine.optimize {
+        target.peephole(ir, body)?;
+    }
     branches::fall_through(ir, target, body);
     super::reach::lengthen_branches(ir, target, body);
     Ok(())

@@ -59,6 +59,12 @@ impl Known {
         Self { copies: cleared.copies | self.copies & other.copies, ..cleared }
     }
 
+    /// What holds once all but the low `bits` are cleared.
+    pub const fn cleared_from(self, bits: u32) -> Self {
+        let (low, cleared) = (self.below(bits), Self::zeros(self.zeros | from_bit(bits)));
+        Self { copies: low.copies | cleared.copies, ..cleared }
+    }
+
     /// What is known of the low bits alone.
     pub const fn below(self, bits: u32) -> Self {
         self.common(Self { zeros: !from_bit(bits), copies: !from_bit(bits) })

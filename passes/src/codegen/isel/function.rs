@@ -46,7 +46,12 @@ pub(super) fn prepare(
         result_attrs: ir.attr(function.op(), func::Func::RES_ATTRS),
         ..FunctionState::default()
     };
-    ir.erase_blocks(&Cfg::new(ir, body).unreachable(ir, body))?;
+    let cfg = Cfg::new(ir, body);
+    ir.erase_blocks(&cfg.unreachable(ir, body))?;
+    if machine.optimize {
+        super::displacements::run(ir, machine.target.layout().word(), body, &cfg);
+        super::branches::split_junctions(ir, body)?;
+    }
     for op in ir
         .walk(function.op())
         .filter(|&op| {

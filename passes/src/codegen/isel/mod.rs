@@ -3,7 +3,9 @@
 //! Users are selected before the ops that produce their operands, so a rule can absorb those. Constants
 //! and addresses are left for `materialize`.
 
+mod branches;
 mod calls;
+mod displacements;
 mod extensions;
 mod function;
 mod operands;
@@ -20,6 +22,7 @@ pub use self::operands::{
     float_bits, foldable_load, fusable, is_unchanged_since, match_address, may_contract,
     power_of_two, shift_count,
 };
+use super::legalize::resize;
 use super::{Machine, Target, alias};
 
 rules! {
@@ -40,6 +43,10 @@ rules! {
         Cast(a) => machine::Reinterpret(a);
     }
     arith::Bitcast(a: T): T => a;
+    for (Extend, SIGNED) in [(arith::ExtSI, true), (arith::ExtUI, false)] {
+        Extend(narrow @ arith::Select(c, yes @ int(_), no @ int(_))): T if T.is_scalar() && ir.has_one_use(narrow)
+            => arith::Select(c, resize(yes, T, SIGNED), resize(no, T, SIGNED));
+    }
     mem::SpaceCast(a: A): B if [A, B].iter().all(|&ty| mem::space_of(ir.cx(), ty) < Some(256)) => machine::Reinterpret(a);
 }
 

@@ -9,6 +9,7 @@ mod index;
 mod integers;
 mod library;
 mod promote;
+mod reachable;
 mod scalars;
 mod switch;
 mod table;
@@ -24,6 +25,8 @@ use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
 use self::explain::Subject;
+pub(super) use self::promote::resize;
+pub use self::reachable::unreachable_rules;
 pub use self::table::{Action, Entry};
 use self::table::{Table, deciding_type};
 pub use self::types::MAX_INTEGER_BITS;
@@ -74,18 +77,21 @@ rules! {
 
 impl Legalize {
     pub(super) fn new(machine: &Machine) -> Self {
-        let rules = Rules {
-            always_legal: ALWAYS_LEGAL.iter().chain(mem::OPS).map(|&def| (def, ())).collect(),
-            table: Table::new(&machine.target.legality(machine.cpu)),
-            expansions: PatternSet::new(EXPANSIONS.iter().copied()),
-        };
         let [dispatch, dispatch_by_type] =
             [DISPATCH, DISPATCH_BY_TYPE].map(|it| PatternSet::new([it]));
-        Self { rules: Arc::new(rules), dispatch, dispatch_by_type }
+        Self { rules: Arc::new(Rules::new(machine)), dispatch, dispatch_by_type }
     }
 }
 
 impl Rules {
+    fn new(machine: &Machine) -> Self {
+        Self {
+            always_legal: ALWAYS_LEGAL.iter().chain(mem::OPS).map(|&def| (def, ())).collect(),
+            table: Table::new(&machine.target.legality(machine.cpu)),
+            expansions: PatternSet::new(EXPANSIONS.iter().copied()),
+        }
+    }
+
     #[inline]
     fn action(&self, ir: &Ir, op: Op) -> Option<Action> {
         match self.table.action(ir, op) {

@@ -8,7 +8,7 @@ use ropt_ir::zero_extend;
 use crate::codegen::known::Significant;
 
 /// An integer at another width, extended with its sign or with zeros.
-pub(super) fn resize(ir: &mut Ir, value: Value, ty: Type, signed: bool) -> Value {
+pub(in crate::codegen) fn resize(ir: &mut Ir, value: Value, ty: Type, signed: bool) -> Value {
     let [from, to] = [ir.ty(value), ty].map(|it| it.lane(ir.cx()).int_width().unwrap_or(0));
     let whole = ir
         .produced_by::<TruncI>(value)

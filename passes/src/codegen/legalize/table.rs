@@ -20,8 +20,8 @@ pub enum Action {
     Custom(&'static [Pattern]),
 }
 
-/// A line of a legality table. The first that fits an op decides. Without one, the op is expanded, or
-/// becomes a call of the C library.
+/// A line of a legality table. The first that fits an op decides. Without one, the op is promoted to an
+/// integer type for which it is legal, or becomes a call of the C library, or is expanded.
 ///
 /// The type of an op is that of its first operand; of a conversion from a float to an integer, that of
 /// its result. Constants, selects, branches, calls and memory ops are legal for all scalar register
@@ -92,6 +92,12 @@ impl Table {
 /// The type by which an op is looked up.
 #[inline]
 pub(super) fn deciding_type(ir: &Ir, op: Op) -> Option<Type> {
-    let by_result = ir.is::<arith::FPToSI>(op) || ir.is::<arith::FPToUI>(op);
+    let by_result = goes_by_result(ir.def(op));
     Some(ir.ty(*if by_result { ir.results(op) } else { ir.operands(op) }.first()?))
+}
+
+/// Whether an op is looked up by the type of its result.
+#[inline]
+pub(super) fn goes_by_result(def: &OpDef) -> bool {
+    def == arith::FPToSI::DEF || def == arith::FPToUI::DEF
 }

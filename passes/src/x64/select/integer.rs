@@ -1,47 +1,39 @@
 //! Integer arithmetic and extensions.
 
 use ropt_dialects::arith::{
-    AddI, AndI, CmpI, DivSI, DivUI, ExtSI, ExtUI, MulI, MulSIExtended, MulUIExtended,
+    AddI, AndI, DivSI, DivUI, ExtSI, ExtUI, MulI, MulSIExtended, MulUIExtended,
 };
-use ropt_dialects::arith::{OrI, RemSI, RemUI, ShLI, ShRSI, ShRUI, SubI, XOrI};
-use ropt_dialects::machine::Reinterpret;
-use ropt_dialects::math::{CountLeadingZeros, CountTrailingZeros, CtPop};
+use ropt_dialects::arith::{OrI, RemSI, RemUI, SubI, XOrI};
 use ropt_dialects::x64::Size::{Long, Quad};
 use ropt_dialects::x64::*;
 use ropt_ir::prelude::*;
 
-use crate::x64::has_v3;
+use crate::codegen::known::Significant;
+use crate::x64::conditions::carry;
 use crate::x64::operands::*;
+use crate::x64::sums::sum;
 
 rules! {
     pub(super) static RULES;
 
-    // `lea` leaves its operands alone, which saves a copy when they are still needed.
-    AddI(a, immediate(n)): register(w) if !ir.has_one_use(a) => Lea(w, sum(a, None, n));
-    AddI(a, b): register(w) if !ir.has_one_use(a) && !ir.has_one_use(b) && immediate(ir, a).or(immediate(ir, b)).is_none()
-        => Lea(w, sum(a, { Some((b, 1)) }, 0));
-    AddI(a, scaled(b, scale)): register(w) if immediate(ir, a).is_none() => Lea(w, sum(a, { Some((b, scale)) }, 0));
+    AddI(both @ AddI(a, b), carry(u, x, y)): register(w) if ir.has_one_use(both) => AddCarryTo(u, x, y, w, a, b);
+    AddI(a, carry(u, x, y)): register(w) => AddCarry(u, x, y, w, a);
+    SubI(a, carry(u, x, y)): register(w) => SubCarry(u, x, y, w, a);
+    for Op in [AddI, SubI, MulI] {
+        it @ Op(_, _): register(w) if sum(ir, it).is_some() => Lea(w, { sum(ir, it).ok_or("it is no address")? });
+    }
     MulI(a, power_of_two(n)): register(w) if n > 0 => ShlImm(w, a, n);
     SubI(0, a): register(w) => Neg(w, a);
     XOrI(a, -1): register(w) => Not(w, a);
 
-    for (Op, OnRegister, OnImmediate, OnMemory) in [
-        (AddI, Add, AddImm, AddLoad),
-        (SubI, Sub, SubImm, SubLoad),
-        (MulI, Mul, MulImm, MulLoad),
-        (AndI, And, AndImm, AndLoad),
-        (OrI, Or, OrImm, OrLoad),
-        (XOrI, Xor, XorImm, XorLoad),
-    ] {
+    for (Op, OnImmediate) in [(MulI, MulImm), (AndI, AndImm), (OrI, OrImm), (XOrI, XorImm)] {
         Op(a, immediate(n)): register(w) => OnImmediate(w, a, n);
-        Op(a, full_load(m)): register(w) => OnMemory(w, a, m);
-        Op(a, b): register(w) => OnRegister(w, a, b);
     }
-
-    for (Op, ByCl, ByImmediate, ByAny) in [(ShLI, Shl, ShlImm, Shlx), (ShRUI, Shr, ShrImm, Shrx), (ShRSI, Sar, SarImm, Sarx)] {
-        Op(a, shift_count(n)): register(w) => ByImmediate(w, a, n);
-        Op(a, n): register(w) if has_v3(env) => ByAny(w, a, n);
-        Op(a, n): register(w) => ByCl(w, a, n);
+    for (Op, OnMemory) in [(AddI, AddLoad), (SubI, SubLoad), (MulI, MulLoad), (AndI, AndLoad), (OrI, OrLoad), (XOrI, XorLoad)] {
+        Op(a, full_load(m)): register(w) => OnMemory(w, a, m);
+    }
+    for (Op, OnRegister) in [(SubI, Sub), (MulI, Mul), (AndI, And), (OrI, Or), (XOrI, Xor)] {
+        Op(a, b): register(w) => OnRegister(w, a, b);
     }
 
     MulUIExtended(a, b): i64 => MulWideUnsigned(a, b);
@@ -55,29 +47,12 @@ rules! {
     RemSI(a, b): i32 => RemSigned32(a, b);
     RemSI(a, b): i64 => RemSigned64(a, b);
 
-    CtPop(a): register(w) => Popcnt(w, a);
-    CountLeadingZeros(a): register(w) if has_v3(env) => Lzcnt(w, a);
-    CountTrailingZeros(a): register(w) if has_v3(env) => Tzcnt(w, a);
-    CountLeadingZeros(a): register(w) => XorImm(w, HighestBit(w, a, { 2 * w as i64 - 1 }), { w as i64 - 1 });
-    CountTrailingZeros(a): register(w) => LowestBit(w, a, { w as i64 });
-
-    // The rules for a compare leave 0 or 1 in the whole register.
-    ExtUI(a @ CmpI(_, _, _): i1) => Reinterpret(a);
     ExtUI(a: i1) => AndImm(Long, a, 1);
     ExtSI(a: i1): register(w) => Neg(w, AndImm(Long, a, 1));
     ExtUI(a: narrow(from)) => ExtendZero(from, a);
     ExtSI(a: narrow(from)): register(w) => ExtendSign(from, w, a);
     ExtUI(a: i32) => Move(Long, a);
+    // Extending with zeros is nearly always done already.
+    ExtSI(a: i32) if Significant::of(ir, a).unsigned < 32 => Move(Long, a);
     ExtSI(a: i32) => ExtendSign(Long, Quad, a);
-}
-
-/// A value times 2, 4 or 8 that nothing else uses.
-fn scaled(ir: &Ir, value: Value) -> Option<(Value, i64)> {
-    let op = ir.producer(value).filter(|_| ir.has_one_use(value))?;
-    let exponent = match ir.def(op) {
-        def if def == MulI::DEF => power_of_two(ir, ir.operand(op, 1))?,
-        def if def == ShLI::DEF => ir.constant_int(ir.operand(op, 1))?,
-        _ => return None,
-    };
-    (1..=3).contains(&exponent).then(|| (ir.operand(op, 0), 1 << exponent))
 }

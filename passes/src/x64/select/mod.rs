@@ -1,5 +1,6 @@
 //! Instruction selection.
 
+mod bits;
 mod compare;
 mod float;
 mod integer;
@@ -9,6 +10,7 @@ pub(super) mod vector;
 use ropt_ir::rewrite::Pattern;
 
 pub(super) static RULES: &[&[Pattern]] = &[
+    bits::RULES,
     integer::RULES,
     float::RULES,
     compare::RULES,
