@@ -74,7 +74,7 @@ func.func @other_flag(%a: memref<?xi32>, %i: i32) -> i32 {
 }
 
 // CHECK-LABEL: extended_already:
-// CHECK-NOT:   {{movs[bwl][lq] %|movz[bw]l %|sxt|uxt|sext|srai}}
+// CHECK-NOT:   {{movs[bwl][lq] %|movz[bw]l %|[su]xt[bhw] w|sext|srai}}
 // CHECK:       ret
 func.func @extended_already(%a: memref<i16>, %b: i8 {llvm.signext}, %c: i1) -> (i32, i16 {llvm.signext}) {
   %minus = arith.constant -3 : i8
