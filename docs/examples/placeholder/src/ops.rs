@@ -11,6 +11,7 @@ ops! {
         traits: [ISOLATED],
         terminator: Yield,
         format: "$marker `(` $inputs `)` `:` functional-type($inputs, $outputs) attr-dict-with-keyword $body",
+        verify: verify_marker,
         verify_regions: verify_flows,
         implements: [Meaning(run_kept_ops)],
     }
@@ -21,6 +22,15 @@ ops! {
         parents: [Placeholder],
         format: "attr-dict ($outputs^ `:` type($outputs))?",
     }
+}
+
+/// The marker goes into the assembly as it is, so it must be only a name.
+fn verify_marker(ir: &Ir, op: Placeholder) -> Result {
+    let marker = op.marker(ir).bytes(ir.cx());
+    let is_name = marker.first().is_some_and(u8::is_ascii_alphabetic)
+        && marker.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    ensure!(ir, op, is_name, "needs a marker of letters, digits and `_` that starts with a letter");
+    Ok(())
 }
 
 fn verify_flows(ir: &Ir, op: Placeholder) -> Result {
