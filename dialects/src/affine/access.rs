@@ -160,7 +160,7 @@ pub(super) fn parse(parser: &mut Parser, op: &mut ParsedOp) -> Result {
     parse_memref_type(parser, op, memref)?;
     if is_vector(op.def) {
         parser.expect(",")?;
-        op.add_type(value, parser.ty()?);
+        parser.type_of(op, value)?;
     }
     Ok(())
 }

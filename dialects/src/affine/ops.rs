@@ -23,7 +23,7 @@ attr_type!(pub GroupSizes: Attr = "dense elements of type i32",
     make |_, attr| attr);
 
 type_constraints! {
-    LANES = "a vector of rank 1 or more",
+    LANES: Vector = "a vector of rank 1 or more",
         |cx, ty| ty.as_vector(cx).is_some_and(|vector| !vector.shape.is_empty());
 }
 

@@ -23,17 +23,17 @@ const SIZE_RANGE: InferRange = InferRange(|query| {
 });
 
 type_constraints! {
-    pub STRIDED_MEMREF = "a memref whose layout is strides and an offset",
+    pub STRIDED_MEMREF: MemRef = "a memref whose layout is strides and an offset",
         |cx, ty| ty.as_memref(cx).is_some_and(|it| layout::strides_and_offset(cx, it).is_some());
-    STATIC_MEMREF = "a memref of static shape",
+    STATIC_MEMREF: MemRef = "a memref of static shape",
         |cx, ty| ty.as_memref(cx).is_some_and(|it| !it.shape.contains(&DYNAMIC));
     MEMREF_WITH_DIMENSIONS = "a memref whose rank is not 0",
         |cx, ty| ty.is_memref(cx) && ty.shape(cx).is_none_or(|shape| !shape.is_empty());
-    LIST = "a memref of rank 1", |cx, ty| element_of_list(cx, ty).is_some();
-    BYTES = "a memref of rank 1 that holds i8", |cx, ty| element_of_list(cx, ty) == Some(Type::I8);
-    SIZES = "a memref of rank 1 that holds signless integers or indices",
+    LIST: MemRef = "a memref of rank 1", |cx, ty| element_of_list(cx, ty).is_some();
+    BYTES: MemRef = "a memref of rank 1 that holds i8", |cx, ty| element_of_list(cx, ty) == Some(Type::I8);
+    SIZES: MemRef = "a memref of rank 1 that holds signless integers or indices",
         |cx, ty| element_of_list(cx, ty).is_some_and(Type::is_int_or_index);
-    NUMBERS = "a memref of signless integers or floats",
+    NUMBERS: MemRef = "a memref of signless integers or floats",
         |cx, ty| ty.as_memref(cx).is_some_and(|it| is_number(it.element));
 }
 

@@ -150,9 +150,9 @@ pub(super) fn parse_transpose(parser: &mut Parser, op: &mut ParsedOp) -> Result 
     op.set_attr(Transpose::PERMUTATION, Attr::new(parser.cx(), permutation));
     parser.attr_dict(op)?;
     parser.expect(":")?;
-    op.add_operand_type(Transpose::SOURCE, parser.ty()?);
+    parser.type_of(op, Slot::Operand(Transpose::SOURCE.0))?;
     parser.expect("to")?;
-    parser.ty().map(|ty| op.add_result_type(Transpose::RESULT, ty))
+    parser.type_of(op, Slot::Result(Transpose::RESULT.0))
 }
 
 pub(super) fn print_transpose(printer: &mut Printer, ir: &Ir, op: Transpose) {

@@ -12,20 +12,20 @@ fn is_fixed(vector: &VectorType) -> bool {
 }
 
 type_constraints! {
-    pub(super) RANKED = "a vector of rank 1 or more", |cx, ty| is_vector(cx, ty, |it| !it.shape.is_empty());
-    pub(super) FIXED = "a vector of fixed size", |cx, ty| is_vector(cx, ty, is_fixed);
-    pub(super) FLAT = "a 1-D vector", |cx, ty| is_vector(cx, ty, |it| it.shape.len() == 1);
-    pub(super) FLAT_SCALABLE = "a scalable 1-D vector", |cx, ty| is_vector(cx, ty, |it| *it.scalable == [true]);
-    pub(super) FLAT_INDICES = "a 1-D vector of index",
+    pub(super) RANKED: Vector = "a vector of rank 1 or more", |cx, ty| is_vector(cx, ty, |it| !it.shape.is_empty());
+    pub(super) FIXED: Vector = "a vector of fixed size", |cx, ty| is_vector(cx, ty, is_fixed);
+    pub(super) FLAT: Vector = "a 1-D vector", |cx, ty| is_vector(cx, ty, |it| it.shape.len() == 1);
+    pub(super) FLAT_SCALABLE: Vector = "a scalable 1-D vector", |cx, ty| is_vector(cx, ty, |it| *it.scalable == [true]);
+    pub(super) FLAT_INDICES: Vector = "a 1-D vector of index",
         |cx, ty| is_vector(cx, ty, |it| it.shape.len() == 1 && it.element == Type::INDEX);
-    pub(super) FLOATS = "a vector of floats", |cx, ty| is_vector(cx, ty, |it| it.element.is_float());
-    pub(super) OFFSETS = "a vector of integers or index, of rank 1 or more", |cx, ty| {
+    pub(super) FLOATS: Vector = "a vector of floats", |cx, ty| is_vector(cx, ty, |it| it.element.is_float());
+    pub(super) OFFSETS: Vector = "a vector of integers or index, of rank 1 or more", |cx, ty| {
         is_vector(cx, ty, |it| !it.shape.is_empty() && is_integral(it.element))
     };
-    pub(super) BOOLS = "a vector of i1", |cx, ty| is_vector(cx, ty, |it| it.element == Type::I1);
-    pub(super) MASK = "a vector of i1 of rank 1 or more",
+    pub(super) BOOLS: Vector = "a vector of i1", |cx, ty| is_vector(cx, ty, |it| it.element == Type::I1);
+    pub(super) MASK: Vector = "a vector of i1 of rank 1 or more",
         |cx, ty| is_vector(cx, ty, |it| !it.shape.is_empty() && it.element == Type::I1);
-    pub(super) FIXED_MASK = "a vector of i1 of fixed size and of rank 1 or more",
+    pub(super) FIXED_MASK: Vector = "a vector of i1 of fixed size and of rank 1 or more",
         |cx, ty| (MASK.test)(cx, ty) && is_vector(cx, ty, is_fixed);
     pub(super) BUFFER = "a memref or tensor of known rank",
         |cx, ty| matches!(ty.kind(cx), TypeKind::MemRef(_) | TypeKind::Tensor(_));

@@ -160,6 +160,10 @@ impl Builder<'_, '_> {
                 self.values.insert(name, value);
                 value
             }
+            Term::Test("poison", []) => {
+                let poison = self.ir.cx().dialect("ub")?.attrs.first()?.attr(self.ir.cx(), &[]);
+                self.ir.materialize_constant("ub", poison, ty?)?
+            }
             Term::Test(name, _) if *name == "int" || self.choices.index(2, false) == 0 => {
                 self.constant(ty?)?
             }

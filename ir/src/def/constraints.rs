@@ -1,15 +1,20 @@
 //! The common type constraints and type functions, for op declarations.
 
-use super::{TypeConstraint, TypeFunction};
+use super::{TypeConstraint, TypeFamily, TypeFunction};
 use crate::{Type, TypeKind};
 
-/// Declares [`TypeConstraint`]s: `pub MATRIX = "a 2-D vector", |cx, ty| ...;`
+/// Declares [`TypeConstraint`]s: `pub MATRIX: Vector = "a 2-D vector", |cx, ty| ...;`. The
+/// [family](crate::def::TypeFamily) after the colon is optional.
 #[macro_export]
 macro_rules! type_constraints {
-    ($($vis:vis $name:ident = $description:literal, $test:expr;)*) => {$(
+    ($($vis:vis $name:ident $(: $family:ident)? = $description:literal, $test:expr;)*) => {$(
         #[doc = concat!("The type is ", $description, ".")]
         $vis const $name: $crate::def::TypeConstraint =
-            $crate::def::TypeConstraint { description: $description, test: $test };
+            $crate::def::TypeConstraint {
+                description: $description,
+                test: $test,
+                family: [$($crate::def::TypeFamily::$family,)? $crate::def::TypeFamily::Any][0],
+            };
     )*};
 }
 
@@ -24,14 +29,15 @@ type_constraints! {
         |cx, ty| ty.lane(cx).int_width().is_some();
     pub FLOAT_LIKE = "a float, or a vector or tensor of floats", |cx, ty| ty.lane(cx).is_float();
     pub FUNCTION = "a function type", |cx, ty| ty.as_function(cx).is_some();
-    pub VECTOR = "a vector", |cx, ty| ty.as_vector(cx).is_some();
-    pub MEMREF = "a memref of known rank", |cx, ty| ty.as_memref(cx).is_some();
-    pub ANY_MEMREF = "a memref", |cx, ty| ty.is_memref(cx);
+    pub VECTOR: Vector = "a vector", |cx, ty| ty.as_vector(cx).is_some();
+    pub MEMREF: MemRef = "a memref of known rank", |cx, ty| ty.as_memref(cx).is_some();
+    pub ANY_MEMREF: AnyMemRef = "a memref", |cx, ty| ty.is_memref(cx);
     pub TENSOR = "a tensor of known rank", |cx, ty| matches!(ty.kind(cx), TypeKind::Tensor(_));
 }
 
 /// Any type at all.
-pub const ANY: TypeConstraint = TypeConstraint { description: "any type", test: |_, _| true };
+pub const ANY: TypeConstraint =
+    TypeConstraint { description: "any type", test: |_, _| true, family: TypeFamily::Any };
 
 /// The element type of a vector, tensor or memref.
 pub const ELEMENT_OF: TypeFunction =

@@ -24,4 +24,4 @@ pub use op::*;
 pub use parametric::{ParametricDef, TypeView, VerifyParameters};
 pub use traits::{Effect, EffectKind, Traits};
 pub(crate) use typing::infer_types;
-pub use typing::{InferTypes, TypeClass, TypeConstraint, TypeFunction, TypeSource};
+pub use typing::{InferTypes, TypeClass, TypeConstraint, TypeFamily, TypeFunction, TypeSource};

@@ -15,6 +15,39 @@ pub struct TypeConstraint {
     pub description: &'static str,
     /// Whether a type is in the set.
     pub test: fn(&Context, Type) -> bool,
+    /// What all its types are. The parser refuses any other at once, and points at it.
+    pub family: TypeFamily,
+}
+
+/// A broad kind of type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TypeFamily {
+    /// Any type.
+    Any,
+    /// A vector.
+    Vector,
+    /// A memref of known rank.
+    MemRef,
+    /// A memref, ranked or not.
+    AnyMemRef,
+}
+
+impl TypeClass {
+    /// What a type should be, if it is not even of the right kind for this class.
+    #[inline]
+    pub(crate) fn gross_mismatch(&self, cx: &Context, ty: Type) -> Option<String> {
+        if let TypeSource::Exact(wanted) = self.source {
+            return (wanted != ty).then(|| wanted.show(cx));
+        }
+        let constraint = self.constraint?;
+        let fits = match constraint.family {
+            TypeFamily::Any => true,
+            TypeFamily::Vector => ty.as_vector(cx).is_some(),
+            TypeFamily::MemRef => ty.as_memref(cx).is_some(),
+            TypeFamily::AnyMemRef => ty.is_memref(cx),
+        };
+        (!fits).then(|| constraint.description.into())
+    }
 }
 
 /// A type that follows from another, such as a memref's element type.

@@ -13,7 +13,7 @@ impl Parser<'_> {
                 Format::Variable(slot) => self.variable(slot, op)?,
                 Format::Flag(slot) => op.set_attr(AttrSlot(slot), Attr::UNIT),
                 Format::Types(&[slot]) if arity(op, slot) == Arity::One => {
-                    op.add_type(slot, self.ty()?)
+                    self.type_of(op, slot)?
                 }
                 Format::Types(slots) => {
                     let types = if self.at_type() { self.types()? } else { Default::default() };

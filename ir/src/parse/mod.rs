@@ -153,8 +153,6 @@ impl<'c> Parser<'c> {
     }
 
     fn file(mut self) -> Result<Ir<'c>> {
-        let count =
-            |byte| memchr::memchr_iter(byte, &self.text.as_bytes()[self.token.start..]).count();
         self.reserve();
         if let Some(file) = self.file {
             let name = self.cx().ident(&file.name);

@@ -169,6 +169,10 @@ impl Parser<'_> {
         }
         let properties = properties.map_or(Some(&[][..]), |it| it.as_dictionary(cx));
         let properties = properties.ok_or("needs a dictionary between `<` and `>`")?;
+        if !properties.is_empty() && def.attr_slot_count() == 0 {
+            return Err("has no properties".into());
+        }
+        let mut has_bad_sizes = false;
         let mut take =
             |&(name, value): &NamedAttr| match (def.attr_slot(name.bytes(cx)), name.bytes(cx)) {
                 (Some(slot), _) => {
@@ -179,6 +183,7 @@ impl Parser<'_> {
                     let sizes = value
                         .as_dense_array(cx, Type::I32)
                         .filter(|it| it.len() == def.operands.len());
+                    has_bad_sizes |= sizes.is_none();
                     for (slot, &size) in
                         new.attrs[def.attrs.len()..].iter_mut().zip(sizes.unwrap_or(&[]))
                     {
@@ -191,6 +196,12 @@ impl Parser<'_> {
         extra.retain(|entry| !take(entry));
         // MLIR ignores a property that an op does not declare.
         properties.iter().for_each(|entry| _ = take(entry));
+        if has_bad_sizes {
+            return Err(format!(
+                "needs `operandSegmentSizes` to be {} numbers of type i32",
+                def.operands.len()
+            ));
+        }
         Ok(())
     }
 }

@@ -202,6 +202,26 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Reads the type of an operand or a result.
+    #[inline]
+    pub fn type_of(&mut self, op: &mut ParsedOp, slot: Slot) -> Result {
+        let (start, ty) = (self.token.start, self.ty()?);
+        if let Some(value) = op.declared(slot)
+            && let Some(wanted) =
+                op.def.types[usize::from(value.class)].gross_mismatch(self.cx(), ty)
+        {
+            let message = format!(
+                "`{}` needs `{}` to be {wanted}, not {}",
+                op.def.name,
+                value.name,
+                ty.show(self.cx())
+            );
+            return Err(Diagnostic::error(self.loc_at(start), message));
+        }
+        op.add_type(slot, ty);
+        Ok(())
+    }
+
     /// Reads one operand into a group.
     #[inline]
     pub fn operand(&mut self, op: &mut ParsedOp, slot: OperandSlot) -> Result {

@@ -119,6 +119,9 @@ impl<'c> Parser<'c> {
         let element =
             self.element_type("tensor", |it| matches!(it, Complex(_) | Vector(_) | Opaque(..)))?;
         let encoding = if self.eat(",") && !self.at(">") { Some(self.attribute()?) } else { None };
+        if encoding.is_some_and(|it| it.as_strided(self.cx()).is_some()) {
+            return Err(self.error("a tensor takes no layout"));
+        }
         match (shape, encoding) {
             (Some(shape), _) => Ok(TypeKind::Tensor(TensorType { shape, element, encoding })),
             (None, None) => Ok(TypeKind::UnrankedTensor(element)),

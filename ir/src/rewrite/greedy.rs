@@ -133,6 +133,9 @@ impl<'a> Driver<'a> {
                 continue;
             }
             self.budget -= 1;
+            if ir.contains_op(op) {
+                self.worklist.push(op);
+            }
             self.worklist.push_changes(ir);
         }
         Ok(self.budget < budget_before)

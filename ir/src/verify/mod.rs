@@ -77,6 +77,7 @@ impl<'a> Verifier<'a> {
             structure::check_region(ir, op, region)?;
             let mut inner = ir.blocks(region).flat_map(|block| ir.ops(block));
             crate::with_stack(|| inner.try_for_each(|inner| self.op(inner)))?;
+            structure::check_block_ends(ir, op, region)?;
         }
         def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
         if def.has(Traits::SYMBOL_TABLE)

@@ -63,16 +63,6 @@ pub(super) fn check_traits(ir: &Ir, op: Op) -> Result {
                 is_bare || !def.has(Traits::NO_REGION_ARGS),
                 "takes no arguments in `{name}`"
             );
-            if let Some(terminator) = def.terminator.map(|get| get()) {
-                let last = ir.last_op(entry).map(|last| ir.def(last));
-                ensure!(
-                    ir,
-                    op,
-                    last == Some(terminator),
-                    "needs `{name}` to end in `{}`",
-                    terminator.name
-                );
-            }
         }
     }
     Ok(())
@@ -197,13 +187,25 @@ pub(super) fn check_region(ir: &Ir, op: Op, region: Region) -> Result {
     );
     let is_single = ir.next_block(entry).is_none();
     ensure!(ir, op, is_single || !ir.has(op, Traits::GRAPH_REGIONS), "takes one block in a region");
-    if is_single && (ir.has(op, Traits::NO_TERMINATOR) || ir.is::<Unregistered>(op)) {
-        return Ok(());
-    }
-    for block in ir.blocks(region) {
-        let last = ir
-            .last_op(block)
-            .ok_or_else(|| ir.error(op, "has an empty block, which needs a terminator"))?;
+    let needs_ends = needs_terminators(ir, op, region);
+    let has_empty_block = needs_ends && ir.blocks(region).any(|block| ir.last_op(block).is_none());
+    ensure!(ir, op, !has_empty_block, "has an empty block, which needs a terminator");
+    Ok(())
+}
+
+fn needs_terminators(ir: &Ir, op: Op, region: Region) -> bool {
+    let is_lax = ir.has(op, Traits::NO_TERMINATOR) || ir.is::<Unregistered>(op);
+    !is_lax || ir.single_block(region).is_none()
+}
+
+/// Runs after the ops in the region are checked, since a terminator in the wrong place is the likelier
+/// fault.
+pub(super) fn check_block_ends(ir: &Ir, op: Op, region: Region) -> Result {
+    let blocks = ir.blocks(region).filter(|_| needs_terminators(ir, op, region));
+    for last in blocks.filter_map(|block| ir.last_op(block)) {
+        if let Some(wanted) = ir.def(op).terminator.map(|get| get()) {
+            ensure!(ir, op, ir.def(last) == wanted, "needs its region to end in `{}`", wanted.name);
+        }
         let may_end = ir.has(last, Traits::TERMINATOR) || ir.is::<Unregistered>(last);
         ensure!(ir, last, may_end, "is the last op of its block, but is no terminator");
     }

@@ -144,6 +144,7 @@ impl Facts {
             (Mod | FloorDiv | CeilDiv, None) if let Some(whole) = exact_quotient(&left, &right) => {
                 Some(if *operator == Mod { Sum::default() } else { whole })
             }
+            (Mod, None) => self.reduce_by_symbol(left, &right),
             _ => Some(Sum::of(AffineExpr::binary(*operator, left.expr(), right.expr()))),
         }
     }
@@ -190,6 +191,22 @@ impl Facts {
             _ => (dividend, divisor),
         };
         result.plus(&Sum::of(AffineExpr::binary(operator, dividend, Constant(divisor))), 1)
+    }
+
+    /// Inside a remainder, multiples of the modulus vanish, and a remainder by it is as its dividend.
+    fn reduce_by_symbol(&self, sum: Sum, modulus: &Sum) -> Option<Sum> {
+        let (right, mut rest) = (modulus.expr(), Sum::of(Constant(sum.constant)));
+        for (term, factor) in sum.terms {
+            let part = match term.sides(Mod) {
+                Some((dividend, inner)) if *inner == right => self.flatten(dividend, false)?,
+                _ => Sum::of(term),
+            };
+            if exact_quotient(&part, modulus).is_none() {
+                rest = rest.plus(&part, factor)?;
+            }
+        }
+        let is_zero = rest.terms.is_empty() && rest.constant == 0;
+        Some(if is_zero { rest } else { Sum::of(rest.expr() % right) })
     }
 
     /// `x mod n` is `x - (x floordiv n) * n`, which is used wherever it leaves less.

@@ -63,6 +63,24 @@ fn is_outer(ir: &Ir, op: Op, value: Value) -> bool {
     ir.defining_block(value).and_then(|block| ir.block_owner(block)) != Some(op)
 }
 
+/// Of results for which every region yields the same, the first is used.
+pub(super) fn twin_results(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
+    require(ir.results(op).len() > 1 && has_known_exits(ir, op), "it has no two results")?;
+    let (ends, mut first_with, mut doomed) =
+        (yields(ir, op), hashbrown::HashMap::new(), Doomed::new());
+    for index in 0..ir.results(op).len() {
+        let (result, yielded) =
+            (ir.results(op)[index], ends.iter().map(|&end| ir.operand(end, index)));
+        let first =
+            *first_with.entry((ir.ty(result), yielded.collect::<Values>())).or_insert(result);
+        ir.replace_all_uses(result, first);
+        doomed.push(first != result);
+    }
+    require(doomed.contains(&true), "its results differ")?;
+    ends.into_iter().for_each(|end| drop_operands(ir, end, 0, &doomed));
+    drop_results(ir, op, &doomed)
+}
+
 pub(crate) fn same_outer_value(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     require(!ir.results(op).is_empty() && has_known_exits(ir, op), "it has no results")?;
     let (ends, mut changed) = (yields(ir, op), false);
@@ -89,10 +107,7 @@ pub(super) fn select_outer_values(ir: &mut Ir, _: &mut Env, op: If) -> Outcome {
             changed = true;
         }
     }
-    require(changed, "its regions compute each result")?;
-    // The op is looked at again, to drop those results.
-    ir.set_operand(op.op(), 0, op.condition(ir));
-    Ok(())
+    require(changed, "its regions compute each result")
 }
 
 pub(crate) fn hollow_else(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {

@@ -27,6 +27,7 @@ rules! {
     ExecuteRegion => fn branches::dissolve;
     ExecuteRegion => fn branches::unused_results;
     ExecuteRegion => fn branches::same_outer_value;
+    for Op in [If, IndexSwitch, ExecuteRegion] { Op => fn branches::twin_results; }
 
     For => fn counted::simplify_for;
     While => fn whiles::never_repeats;

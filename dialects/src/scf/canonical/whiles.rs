@@ -38,40 +38,45 @@ pub(super) fn condition_in_body(ir: &mut Ir, _: &mut Env, op: While) -> Outcome 
             let (own, other) = (again.predicate(ir), first.predicate(ir));
             let is_same =
                 (source(again.lhs(ir)), source(again.rhs(ir))) == (first.lhs(ir), first.rhs(ir));
-            if is_same && (own == other || own == other.negated()) && !ir.is_unused(again.op()) {
+            if is_same && (own == other || own == other.negated()) {
                 known.push((again.result(ir), own == other));
             }
         }
     }
     require(!known.is_empty(), "its body does not ask the condition again")?;
     for (value, truth) in known {
+        // A comparison of two arguments is listed twice.
+        if !ir.contains_value(value) {
+            continue;
+        }
         let constant = arith::Constant::build(ir, Attr::bool(truth));
         ir.replace_all_uses(value, constant);
-        // A comparison of two arguments is listed twice, so it is left for the driver to erase.
         if let Some(again) = ir.producer(value) {
-            ir.set_operand(again, 0, ir.operand(again, 0));
+            ir.erase(again)?;
         }
     }
     Ok(())
 }
 
-/// A carried value is unused, or never changes.
+/// A carried value is unused, never changes, or is always the same as another.
 pub(super) fn needless_carried(ir: &mut Ir, _: &mut Env, op: While) -> Outcome {
     let (before, test, after) = parts(ir, op);
     let end = end_of(ir, after);
-    let is_needless = |(index, (&arg, &init)): (usize, (&Value, &Value))| {
-        let next = match ir.origin(ir.operand(end, index)) {
+    let (mut doomed, mut first_with) = (Doomed::new(), HashMap::new());
+    for index in 0..op.inits(ir).len() {
+        let (arg, init, yielded) =
+            (ir.args(before)[index], op.inits(ir)[index], ir.operand(end, index));
+        let next = match ir.origin(yielded) {
             Origin::Argument(block, number) if block == after => test.args(ir)[number as usize],
-            _ => ir.operand(end, index),
+            _ => yielded,
         };
-        !ir.is_used(arg) || next == arg || next == init
-    };
-    let doomed: Doomed =
-        ir.args(before).iter().zip(op.inits(ir)).enumerate().map(is_needless).collect();
-    require(doomed.contains(&true), "it needs all that it carries")?;
-    for index in (0..doomed.len()).filter(|&index| doomed[index]) {
-        ir.replace_all_uses(ir.args(before)[index], op.inits(ir)[index]);
+        let is_fixed = !ir.is_used(arg) || next == arg || next == init;
+        let stand_in =
+            if is_fixed { init } else { *first_with.entry((init, yielded)).or_insert(arg) };
+        ir.replace_all_uses(arg, stand_in);
+        doomed.push(stand_in != arg);
     }
+    require(doomed.contains(&true), "it needs all that it carries")?;
     ir.erase_args(before, |index| doomed[index])?;
     drop_operands(ir, end, 0, &doomed);
     drop_operands(ir, op.op(), 0, &doomed);

@@ -2,9 +2,12 @@
 
 use std::iter::zip;
 
+use smallvec::SmallVec;
+
 use super::moves::unshaped;
 use super::*;
 use crate::index_list;
+use crate::index_list::MixedIndex::Static;
 use crate::vector::plan::{lane_sources, part_lanes, point_at};
 use crate::vector::types::vector_of;
 
@@ -38,10 +41,6 @@ pub(super) fn is_regular(ir: &Ir, op: Extract) -> bool {
 /// Whether the value has just the dimensions that its position leaves, which no verifier demands.
 pub(super) fn fits(ir: &Ir, op: Insert) -> bool {
     shape(ir, op.dest(ir))[op.static_position(ir).len()..] == *shape(ir, op.value(ir))
-}
-
-pub(super) fn are_apart(a: &[i64], b: &[i64]) -> bool {
-    zip(a, b).any(|(&a, &b)| a >= 0 && b >= 0 && a != b)
 }
 
 pub(super) fn extract(ir: &mut Ir, _: &mut Env, op: Extract) -> Outcome {
@@ -97,13 +96,8 @@ fn trace(ir: &Ir, op: Extract, maker: Op) -> Option<(Value, MixedIndices)> {
     if let Some(inner) = ir.cast::<Extract>(maker) {
         return is_regular(ir, inner)
             .then(|| (first, [inner.position(ir), position].concat().into()));
-    } else if ir.is::<Insert>(maker) {
+    } else if ir.is::<Insert>(maker) || ir.is::<Transpose>(maker) {
         return past_insertions(ir, op);
-    } else if let Some(transpose) = ir.cast::<Transpose>(maker) {
-        let (outer, inner) = transpose.permutation(ir).split_at(position.len());
-        let index = |dim| Some(position[outer.iter().position(|&it| it == dim)?]);
-        let moved = (0..outer.len() as i64).map(index).collect::<Option<_>>()?;
-        return inner.is_sorted().then_some((first, moved));
     }
     if numbers.iter().any(|&index| index < 0) || lane_count(ir.cx(), ir.ty(first)).is_none() {
         return None;
@@ -137,19 +131,46 @@ fn trace(ir: &Ir, op: Extract, maker: Op) -> Option<(Value, MixedIndices)> {
     Some((whole, fixed_position(&numbers)))
 }
 
+/// What a dimension of some vector is to the part that is wanted of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Axis {
+    At(MixedIndex),
+    /// The dimension of the part with this number.
+    Along(usize),
+}
+
+/// The earliest value in a chain of insertions and transpositions that has the part at one position.
 fn past_insertions(ir: &Ir, op: Extract) -> Option<(Value, MixedIndices)> {
-    let (mut whole, position) = (op.source(ir), op.position(ir));
+    let (mut whole, rank, mut found) = (op.source(ir), shape(ir, op.result(ir)).len(), None);
+    let along = || (0..rank).map(Axis::Along);
+    let mut axes: SmallVec<[Axis; 4]> =
+        op.position(ir).into_iter().map(Axis::At).chain(along()).collect();
     for _ in 0..REACH {
-        match ir.produced_by::<Insert>(whole).filter(|&it| fits(ir, it)) {
-            Some(insert) if are_apart(insert.static_position(ir), op.static_position(ir)) => {
-                whole = insert.dest(ir)
+        if let Some(transpose) = ir.produced_by::<Transpose>(whole) {
+            zip(axes.clone(), transpose.permutation(ir))
+                .for_each(|(axis, &dim)| axes[dim as usize] = axis);
+            whole = transpose.source(ir);
+        } else if let Some(insert) = ir.produced_by::<Insert>(whole).filter(|&it| fits(ir, it)) {
+            let position = insert.position(ir);
+            let is_apart = |pair| matches!(pair, (&Axis::At(Static(a)), &Static(b)) if a != b);
+            if zip(&axes, &position).any(is_apart) {
+                whole = insert.dest(ir);
+            } else if zip(&axes, &position).all(|(&axis, &index)| axis == Axis::At(index)) {
+                axes.drain(..position.len());
+                whole = insert.value(ir);
+            } else {
+                return found;
             }
-            Some(insert) if let Some(rest) = position.strip_prefix(&insert.position(ir)[..]) => {
-                return Some((insert.value(ir), rest.into()));
-            }
-            _ => return (whole != op.source(ir)).then_some((whole, position)),
+        } else {
+            return found;
+        }
+        let (position, rest) = axes.split_at(axes.len() - rank);
+        if rest.iter().copied().eq(along()) {
+            let index = |axis: &Axis| if let Axis::At(index) = *axis { Some(index) } else { None };
+            found = Some((whole, position.iter().filter_map(index).collect()));
         }
     }
+    // Going on from here would make long chains cost more than linear time.
     None
 }
 
@@ -238,13 +259,7 @@ pub(super) fn to_elements(ir: &mut Ir, _: &mut Env, op: ToElements) -> Outcome {
         ir.operands(maker).into()
     } else {
         require(ir.is::<Broadcast>(maker) || ir.is::<ShapeCast>(maker), "its lanes are not known")?;
-        let inner = ir.operand(maker, 0);
-        let count = lane_count(ir.cx(), ir.ty(inner)).ok_or("its source is scalable")?;
-        let types = vec![ir.ty(ir.result(op.op())); count as usize];
-        let own: Values = match is_vector(ir, inner) {
-            true => ToElements::create(ir, &types, inner).elements(ir).into(),
-            false => Values::from_slice(&[inner]),
-        };
+        let own = lanes_of(ir, ir.operand(maker, 0));
         lane_sources(ir, maker).into_iter().map(|it| own[it as usize]).collect()
     };
     ir.replace(op.op(), &lanes);

@@ -36,10 +36,9 @@ pub(super) fn fill_by_chain(ir: &mut Ir, _: &mut Env, op: Insert) -> Outcome {
     loop {
         let set = part_lanes(sizes, first.static_position(ir).iter().copied())
             .filter(|_| fits(ir, first));
-        for lane in
-            lanes[set.ok_or("a position is not known")?].iter_mut().filter(|it| it.is_none())
-        {
-            (*lane, missing) = (Some(first.value(ir)), missing - 1);
+        for (at, lane) in lanes[set.ok_or("a position is not known")?].iter_mut().enumerate() {
+            missing -= usize::from(lane.is_none());
+            lane.get_or_insert((first.value(ir), at));
         }
         if missing == 0 {
             break;
@@ -48,8 +47,13 @@ pub(super) fn fill_by_chain(ir: &mut Ir, _: &mut Env, op: Insert) -> Outcome {
             ir.produced_by::<Insert>(first.dest(ir)).filter(|it| ir.has_one_use(it.result(ir)));
         first = earlier.ok_or("some lanes are not set")?;
     }
-    let lanes: Values = lanes.into_iter().flatten().collect();
-    if !lanes.iter().any(|&it| is_vector(ir, it)) {
+    // Whole rows are cheaper to move than their lanes.
+    if lanes.iter().flatten().any(|&(part, _)| !is_vector(ir, part)) {
+        let mut split = hashbrown::HashMap::new();
+        let lane = |(part, at): (Value, usize)| {
+            split.entry(part).or_insert_with(|| lanes_of(ir, part))[at]
+        };
+        let lanes: Values = lanes.into_iter().flatten().map(lane).collect();
         return update(ir, op, FromElements::describe(ir.cx(), &lanes));
     }
     let start = first.dest(ir);

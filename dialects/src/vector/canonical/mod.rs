@@ -90,6 +90,15 @@ fn part_at(ir: &mut Ir, whole: Value, position: &[MixedIndex]) -> Value {
     if position.is_empty() { whole } else { Extract::at(ir, whole, position) }
 }
 
+/// Each lane of a scalar or of a vector of fixed size.
+fn lanes_of(ir: &mut Ir, whole: Value) -> Values {
+    let Some(count) = ir.ty(whole).element_count(ir.cx()).filter(|_| is_vector(ir, whole)) else {
+        return Values::from_slice(&[whole]);
+    };
+    let types = vec![ir.ty(whole).lane(ir.cx()); count as usize];
+    ToElements::create(ir, &types, whole).elements(ir).into()
+}
+
 /// A value that has one lane, or that can be broadcast to `ty`, as one of that type.
 fn spread(ir: &mut Ir, value: Value, ty: Type) -> Value {
     let rank = ty.as_vector(ir.cx()).map(|it| it.shape.len());
@@ -156,11 +165,18 @@ fn reduce_one_lane(ir: &mut Ir, _: &mut Env, op: Reduction) -> Outcome {
     replace_by(ir, op, result)
 }
 
+/// A reduction along no dimension is one step, lane by lane. Lanes that are masked off keep `acc`.
 fn reduce_no_lanes(ir: &mut Ir, _: &mut Env, op: MultiReduction) -> Outcome {
     let (source, acc) = (op.source(ir), op.acc(ir));
-    require(ir.ty(source) == ir.ty(acc) && !is_masked(ir, op), "it has dimensions to reduce")?;
-    let result = combine(ir, op.kind(ir), acc, source)?;
-    replace_by(ir, op, result)
+    require(ir.ty(source) == ir.ty(acc), "it has dimensions to reduce")?;
+    let Some(mask) = ir.parent(op.op()).and_then(|it| ir.cast::<Mask>(it)) else {
+        let result = combine(ir, op.kind(ir), acc, source)?;
+        return replace_by(ir, op, result);
+    };
+    ir.build_before(mask.op());
+    let combined = combine(ir, op.kind(ir), acc, source)?;
+    let result = arith::Select::build(ir, mask.mask(ir), combined, acc);
+    replace_by(ir, mask, result)
 }
 
 /// Only for integers: a sum of floats depends on its order.

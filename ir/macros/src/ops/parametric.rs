@@ -239,6 +239,7 @@ impl ParametricDecl {
         quote! {
             impl #ir::def::TypeView for #name {
                 const CONSTRAINT: #ir::def::TypeConstraint = #ir::def::TypeConstraint {
+                    family: #ir::def::TypeFamily::Any,
                     description: #description,
                     test: |cx, ty| {
                         ty.parameters(cx, Self::DEF).is_some_and(|it| Self::DEF.check(cx, it).is_ok())
