@@ -1,9 +1,11 @@
 //! ropt's transforms and conversions, the code generator that all targets share, and the targets.
 
 pub mod a64;
+pub mod analysis;
 pub mod codegen;
 pub mod conversion;
 pub mod layout;
+pub mod optimize;
 pub mod rv64;
 pub mod transforms;
 pub mod x64;
@@ -23,7 +25,10 @@ pub static ALL: &[PassDef] = &[
     transforms::INT_RANGES,
     transforms::SCCP,
     transforms::SYMBOL_DCE,
-    transforms::OPTIMIZE,
+    transforms::INLINE,
+    transforms::LICM,
+    transforms::MEM2REG,
+    optimize::PASS,
     conversion::affine::PASS,
     conversion::scf::PASS,
 ];

@@ -1,10 +1,14 @@
 //! The ops of `arith`.
 
+use ropt_ir::def::SpeculatableIf;
 use ropt_ir::prelude::*;
 
 use super::{
     FastMath, FloatPredicate, IntPredicate, Overflow, Rounding, meaning, ranges, syntax, verify,
 };
+
+const SAFE_DIVISOR: SpeculatableIf =
+    SpeculatableIf(|ir, op| int(ir, ir.operand(op, 1)).is_some_and(|it| it != 0 && it != -1));
 
 ops! {
     dialect "arith";
@@ -61,15 +65,15 @@ ops! {
     /// The lesser of two unsigned integers.
     op MinUI = "minui": IntBinary { traits: [SPECULATABLE, COMMUTATIVE], implements: [meaning::MIN_UI, ranges::MIN_UI, ranges::KEEP_MIN_UI] }
     /// The remainder of signed division, with the sign of `lhs`.
-    op RemSI = "remsi": IntBinary { implements: [meaning::REM_SI, ranges::REM_SI, ranges::KEEP_REM_SI] }
+    op RemSI = "remsi": IntBinary { implements: [meaning::REM_SI, SAFE_DIVISOR, ranges::REM_SI, ranges::KEEP_REM_SI] }
     /// The remainder of unsigned division.
-    op RemUI = "remui": IntBinary { implements: [meaning::REM_UI, ranges::REM_UI, ranges::KEEP_REM_UI] }
+    op RemUI = "remui": IntBinary { implements: [meaning::REM_UI, SAFE_DIVISOR, ranges::REM_UI, ranges::KEEP_REM_UI] }
     /// Signed division that rounds up.
-    op CeilDivSI = "ceildivsi": IntBinary { implements: [meaning::CEIL_DIV_SI, ranges::CEIL_DIV_SI] }
+    op CeilDivSI = "ceildivsi": IntBinary { implements: [meaning::CEIL_DIV_SI, SAFE_DIVISOR, ranges::CEIL_DIV_SI] }
     /// Unsigned division that rounds up.
-    op CeilDivUI = "ceildivui": IntBinary { implements: [meaning::CEIL_DIV_UI, ranges::CEIL_DIV_UI] }
+    op CeilDivUI = "ceildivui": IntBinary { implements: [meaning::CEIL_DIV_UI, SAFE_DIVISOR, ranges::CEIL_DIV_UI] }
     /// Signed division that rounds down.
-    op FloorDivSI = "floordivsi": IntBinary { implements: [meaning::FLOOR_DIV_SI, ranges::FLOOR_DIV_SI] }
+    op FloorDivSI = "floordivsi": IntBinary { implements: [meaning::FLOOR_DIV_SI, SAFE_DIVISOR, ranges::FLOOR_DIV_SI] }
 
     template Wrapping: IntBinary (#overflowFlags: Overflow = Overflow::NONE) {
         traits: [SPECULATABLE],
@@ -88,9 +92,9 @@ ops! {
         format: "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)",
     }
     /// Signed division that rounds toward zero. Dividing by zero, or overflowing, is undefined.
-    op DivSI = "divsi": Exact { implements: [meaning::DIV_SI, ranges::DIV_SI] }
+    op DivSI = "divsi": Exact { implements: [meaning::DIV_SI, SAFE_DIVISOR, ranges::DIV_SI] }
     /// Unsigned division. Dividing by zero is undefined.
-    op DivUI = "divui": Exact { implements: [meaning::DIV_UI, ranges::DIV_UI] }
+    op DivUI = "divui": Exact { implements: [meaning::DIV_UI, SAFE_DIVISOR, ranges::DIV_UI] }
     /// Shifts right, copying the sign. A count of the width or more gives poison.
     op ShRSI = "shrsi": Exact { traits: [SPECULATABLE], implements: [meaning::SHR_SI, ranges::SHR_SI] }
     /// Shifts right, filling with zeros. A count of the width or more gives poison.

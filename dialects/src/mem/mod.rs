@@ -7,6 +7,7 @@ pub mod library;
 pub(crate) mod meaning;
 
 pub use alias::{Alias, AliasFacts, Anchor};
+use ropt_ir::def::{LoadOrStore, ViewLike};
 use ropt_ir::prelude::*;
 
 use crate::{arith, func};
@@ -107,7 +108,7 @@ ops! {
 
     /// The address `bytes` further on, wrapping around. The offset is as wide as a pointer.
     op Offset = "offset" <P: POINTER> (base: P, bytes: INTEGER_OR_INDEX) -> (result: P) {
-        implements: [meaning::OFFSET],
+        implements: [meaning::OFFSET, ViewLike],
         traits: [PURE],
         format: "$base `,` $bytes attr-dict `:` type($base) `,` type($bytes)",
     }
@@ -115,14 +116,14 @@ ops! {
     /// Reads memory. An `i1` takes a byte. The address need not be aligned. `alias` is a promise of which
     /// bytes those are, and may be dropped.
     op Load = "load" (address: POINTER, #alias: Alias?) -> (result: ANY) {
-        implements: [meaning::LOAD],
+        implements: [meaning::LOAD, LoadOrStore::LOAD],
         effects: [Read(address)],
         format: "$address (`alias` $alias^)? attr-dict `:` type($address) `->` type($result)",
     }
 
     /// Writes memory.
     op Store = "store" (value: ANY, address: POINTER, #alias: Alias?) {
-        implements: [meaning::STORE],
+        implements: [meaning::STORE, LoadOrStore::STORE],
         effects: [Write(address)],
         format: "$value `,` $address (`alias` $alias^)? attr-dict `:` type($value) `,` type($address)",
     }

@@ -1,7 +1,7 @@
 //! The ops of `memref`.
 
 use ropt_ir::analysis::IntRange;
-use ropt_ir::def::{InferRange, RegionFlow};
+use ropt_ir::def::{InferRange, LoadOrStore, RegionFlow, SpeculatableIf, StackCell, ViewLike};
 use ropt_ir::prelude::*;
 
 use super::syntax::{self, GLOBAL_CONTENTS};
@@ -21,6 +21,16 @@ fn element_of_list(cx: &Context, ty: Type) -> Option<Type> {
 const SIZE_RANGE: InferRange = InferRange(|query| {
     Some(IntRange::wrapping(query.width, 0, IntRange::full(query.width).signed().1))
 });
+
+fn only_element(ir: &Ir, alloca: Op) -> Option<Type> {
+    let memref = layout::ranked(ir, ir.result(alloca));
+    memref.shape.iter().all(|&size| size == 1).then_some(memref.element)
+}
+
+fn has_dimension(ir: &Ir, dim: Op) -> bool {
+    let rank = ir.ty(ir.operand(dim, 0)).shape(ir.cx()).map_or(0, <[i64]>::len);
+    ir.constant_int(ir.operand(dim, 1)).is_some_and(|it| (0..rank as i64).contains(&it))
+}
 
 type_constraints! {
     pub STRIDED_MEMREF: MemRef = "a memref whose layout is strides and an offset",
@@ -47,7 +57,7 @@ ops! {
     /// Takes memory from the heap. `symbols` are those of the layout.
     op Alloc = "alloc": Allocation { name: "alloc", verify: verify::allocation, implements: [meaning::ALLOC] }
     /// Takes memory from the stack, until control leaves the innermost allocation scope.
-    op Alloca = "alloca": Allocation { name: "alloca", verify: verify::alloca, implements: [meaning::ALLOCA] }
+    op Alloca = "alloca": Allocation { name: "alloca", verify: verify::alloca, implements: [meaning::ALLOCA, StackCell(only_element)] }
 
     /// Changes the size of memory from the heap, keeping the elements that still fit.
     op Realloc = "realloc" (source: LIST, size: index?, #alignment: Alignment?) -> (result: LIST) {
@@ -106,7 +116,7 @@ ops! {
     op Load = "load" (
         memref: MEMREF, indices: [index], #nontemporal: BoolAttr? = false, #alignment: Alignment?,
     ) -> (result: ELEMENT_OF(memref)) {
-        implements: [meaning::LOAD],
+        implements: [meaning::LOAD, LoadOrStore::LOAD],
         effects: [Read(memref)],
         format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
         verify: |ir, op: Load| verify::subscripts(ir, op.op(), op.memref(ir), op.indices(ir)),
@@ -117,7 +127,7 @@ ops! {
         value: ELEMENT_OF(memref), memref: MEMREF, indices: [index],
         #nontemporal: BoolAttr? = false, #alignment: Alignment?,
     ) {
-        implements: [meaning::STORE],
+        implements: [meaning::STORE, LoadOrStore::STORE],
         effects: [Write(memref)],
         format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
         verify: |ir, op: Store| verify::subscripts(ir, op.op(), op.memref(ir), op.indices(ir)),
@@ -189,7 +199,7 @@ ops! {
 
     /// The size of a dimension. One that the memref lacks is undefined behaviour.
     op Dim = "dim" (source: MEMREF_WITH_DIMENSIONS, index: index) -> (result: index) {
-        implements: [meaning::DIM, SIZE_RANGE],
+        implements: [meaning::DIM, SIZE_RANGE, SpeculatableIf(has_dimension)],
         traits: [NO_EFFECTS],
         format: "attr-dict $source `,` $index `:` type($source)",
         name: "dim",
@@ -214,7 +224,7 @@ ops! {
     op ExtractStridedMetadata = "extract_strided_metadata" (source: STRIDED_MEMREF)
         -> (base_buffer: MEMREF, offset: index, sizes: [index], strides: [index])
     {
-        implements: [meaning::EXTRACT_STRIDED_METADATA],
+        implements: [meaning::EXTRACT_STRIDED_METADATA, ViewLike],
         traits: [PURE],
         format: "$source `:` type($source) `->` type(results) attr-dict",
         names: syntax::name_metadata,
@@ -223,7 +233,7 @@ ops! {
 
     /// The same memref, with the promise that its memory has this alignment.
     op AssumeAlignment = "assume_alignment" <T: MEMREF> (memref: T, #alignment: I32Attr) -> (result: T) {
-        implements: [meaning::SAME],
+        implements: [meaning::SAME, ViewLike],
         traits: [PURE],
         format: "$memref `,` $alignment attr-dict `:` type($memref)",
         name: "assume_align",
@@ -244,7 +254,7 @@ ops! {
         format: "$source attr-dict `:` type($source) `to` type($result)",
     }
     /// The same memref, under a type that says more or less about it.
-    op Cast = "cast": Conversion { name: "cast", verify: views::verify_cast, implements: [meaning::CAST] }
+    op Cast = "cast": Conversion { name: "cast", verify: views::verify_cast, implements: [meaning::CAST, ViewLike] }
     /// The same memory, through another address space.
     op MemorySpaceCast = "memory_space_cast": Conversion { name: "memspacecast", verify: views::verify_space_cast, implements: [meaning::SAME] }
 
@@ -257,7 +267,7 @@ ops! {
 
     /// The source's memory with a new offset, sizes and strides, which ignore the old ones.
     op ReinterpretCast = "reinterpret_cast": Window <S: ANY_MEMREF, R: STRIDED_MEMREF> {
-        implements: [meaning::REINTERPRET_CAST],
+        implements: [meaning::REINTERPRET_CAST, ViewLike],
         format: "$source `to` `offset` `` `:` custom<DYNAMIC_INDEX_LIST>($offsets, $static_offsets)
             `` `,` `sizes` `` `:` custom<DYNAMIC_INDEX_LIST>($sizes, $static_sizes)
             `` `,` `strides` `` `:` custom<DYNAMIC_INDEX_LIST>($strides, $static_strides)
@@ -269,7 +279,7 @@ ops! {
     /// A part of the source: in each dimension, `sizes` elements from `offsets` on, `strides` apart.
     /// The result may leave out dimensions of size 1.
     op SubView = "subview": Window <S: STRIDED_MEMREF, R: STRIDED_MEMREF> {
-        implements: [meaning::SUB_VIEW],
+        implements: [meaning::SUB_VIEW, ViewLike],
         format: "$source `` custom<DYNAMIC_INDEX_LIST>($offsets, $static_offsets)
             custom<DYNAMIC_INDEX_LIST>($sizes, $static_sizes)
             custom<DYNAMIC_INDEX_LIST>($strides, $static_strides)
@@ -280,7 +290,7 @@ ops! {
 
     /// The bytes from `byte_shift` on, as a contiguous memref of any element type.
     op View = "view" (source: BYTES, byte_shift: index, sizes: [index]) -> (result: MEMREF) {
-        implements: [meaning::VIEW],
+        implements: [meaning::VIEW, ViewLike],
         traits: [PURE],
         format: "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
         name: "view",
@@ -289,7 +299,7 @@ ops! {
 
     /// Contiguous elements in the shape that another memref holds.
     op Reshape = "reshape" (source: ANY_MEMREF, shape: SIZES) -> (result: ANY_MEMREF) {
-        implements: [meaning::RESHAPE],
+        implements: [meaning::RESHAPE, ViewLike],
         effects: [Read(shape)],
         format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
         name: "reshape",
@@ -300,7 +310,7 @@ ops! {
     op ExpandShape = "expand_shape" (
         source: STRIDED_MEMREF, #reassociation: Reassociation, output_shape: [index], #static_output_shape: I64Array,
     ) -> (result: STRIDED_MEMREF) {
-        implements: [meaning::EXPAND_SHAPE],
+        implements: [meaning::EXPAND_SHAPE, ViewLike],
         traits: [PURE],
         format: "$source $reassociation `output_shape` custom<DYNAMIC_INDEX_LIST>($output_shape, $static_output_shape)
             attr-dict `:` type($source) `into` type($result)",
@@ -310,7 +320,7 @@ ops! {
 
     /// The same elements, with each group of contiguous dimensions joined into one.
     op CollapseShape = "collapse_shape" (source: STRIDED_MEMREF, #reassociation: Reassociation) -> (result: STRIDED_MEMREF) {
-        implements: [meaning::COLLAPSE_SHAPE],
+        implements: [meaning::COLLAPSE_SHAPE, ViewLike],
         traits: [PURE],
         format: "$source $reassociation attr-dict `:` type($source) `into` type($result)",
         name: "collapse_shape",
@@ -319,7 +329,7 @@ ops! {
 
     /// The same elements, with the dimensions in another order.
     op Transpose = "transpose" (source: STRIDED_MEMREF, #permutation: AffineMapAttr) -> (result: STRIDED_MEMREF) {
-        implements: [meaning::TRANSPOSE],
+        implements: [meaning::TRANSPOSE, ViewLike],
         traits: [PURE],
         parse: syntax::parse_transpose,
         print: syntax::print_transpose,

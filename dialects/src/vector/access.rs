@@ -1,5 +1,6 @@
 //! Loads and stores: plain, masked, compressing and indexed.
 
+use ropt_ir::def::LoadOrStore;
 use ropt_ir::prelude::*;
 
 use super::Maskable;
@@ -18,7 +19,7 @@ ops! {
         effects: [Read(base)],
         format: "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
         verify: verify_load,
-        implements: [ACCESS],
+        implements: [ACCESS, LoadOrStore::LOAD],
     }
 
     /// Writes a box of memory that starts at `indices` and spans the memref's inner dimensions.
@@ -28,7 +29,7 @@ ops! {
         effects: [Write(base)],
         format: "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)",
         verify: verify_store,
-        implements: [ACCESS],
+        implements: [ACCESS, LoadOrStore::STORE],
     }
 
     template LoadSome <M, T: RANKED> (

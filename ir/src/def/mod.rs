@@ -18,7 +18,7 @@ pub use dialect::{DialectDef, MaterializeConstant};
 pub use enums::{EnumDef, EnumStorage};
 pub use flow::{Chooses, InferRange, KeepsOperand, Passes, RangeQuery, RegionFlow};
 pub use format::{Directive, Format, Slot};
-pub use interfaces::{CallLike, Callee, FunctionLike, LoopLike, OperandCheck, OperandMemo};
+pub use interfaces::*;
 pub(crate) use op::even_group;
 pub use op::*;
 pub use parametric::{ParametricDef, TypeView, VerifyParameters};

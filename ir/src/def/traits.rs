@@ -128,6 +128,17 @@ impl Ir<'_> {
         !self.has_only_effects(op, &[EffectKind::Read, EffectKind::Allocate])
     }
 
+    /// Whether an op may run where it otherwise would not, and gives the same wherever it stands.
+    #[inline]
+    pub fn is_speculatable(&self, op: Op) -> bool {
+        let def = self.def(op);
+        def.has(Traits::NO_EFFECTS)
+            && !def.has(Traits::TERMINATOR)
+            && self.regions(op).is_empty()
+            && (def.has(Traits::SPECULATABLE)
+                || def.interface::<super::SpeculatableIf>().is_some_and(|it| it.0(self, op)))
+    }
+
     /// Whether erasing an op would change nothing that the program does.
     #[inline]
     pub fn is_dead(&self, op: Op) -> bool {

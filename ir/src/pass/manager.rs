@@ -51,7 +51,11 @@ impl PassManager {
 
     /// Runs the passes on a module that verifies. Remarks and warnings are added to `reports`.
     pub fn run(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
-        self.run_passes(&self.passes, ir, reports)
+        self.run_passes(&self.with_preludes(), ir, reports)
+    }
+
+    fn with_preludes(&self) -> Vec<&dyn Pass> {
+        self.passes.iter().flat_map(|pass| pass.prelude().into_iter().chain([&**pass])).collect()
     }
 
     /// Runs the passes, and hands each piece of the result to `finish` as soon as it is ready, as a
@@ -62,9 +66,10 @@ impl PassManager {
         reports: &mut Vec<Diagnostic>,
         finish: impl Fn(Ir) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        let passes = self.with_preludes();
         let fused =
-            self.passes.iter().rev().take_while(|pass| pass.is_local() && self.can_fuse()).count();
-        let (first, last) = self.passes.split_at(self.passes.len() - fused);
+            passes.iter().rev().take_while(|pass| pass.is_local() && self.can_fuse()).count();
+        let (first, last) = passes.split_at(passes.len() - fused);
         self.run_passes(first, ir, reports)?;
         match Units::split(ir) {
             Some(units) => units.run(self, last, reports, finish),
@@ -91,7 +96,7 @@ impl PassManager {
 
     fn run_passes(
         &self,
-        passes: &[Box<dyn Pass>],
+        passes: &[&dyn Pass],
         ir: &mut Ir,
         reports: &mut Vec<Diagnostic>,
     ) -> Result {
@@ -104,7 +109,7 @@ impl PassManager {
                 replace_body(ir, pieces);
                 continue;
             }
-            for pass in group {
+            for &pass in group {
                 self.run_alone(pass, ir, reports)?;
             }
         }
@@ -112,25 +117,20 @@ impl PassManager {
     }
 
     /// Runs one pass over the whole module, with the observers around it.
-    fn run_alone(
-        &self,
-        pass: &Box<dyn Pass>,
-        ir: &mut Ir,
-        reports: &mut Vec<Diagnostic>,
-    ) -> Result {
+    fn run_alone(&self, pass: &dyn Pass, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
         let root = ir.root();
-        let whole = || self.observers_of(&**pass).filter(|observer| observer.needs_whole_module());
-        whole().try_for_each(|observer| observer.before(&**pass, ir, root))?;
+        let whole = || self.observers_of(pass).filter(|observer| observer.needs_whole_module());
+        whole().try_for_each(|observer| observer.before(pass, ir, root))?;
         if let Some(units) = pass.is_local().then(|| Units::split(ir)).flatten() {
-            let pieces = units.run(self, std::slice::from_ref(pass), reports, Ok)?;
+            let pieces = units.run(self, &[pass], reports, Ok)?;
             replace_body(ir, pieces);
         } else {
             let mut env = Env::new(ir.cx(), self);
-            let outcome = self.run_in_place(&**pass, ir, &mut env);
+            let outcome = self.run_in_place(pass, ir, &mut env);
             reports.append(&mut env.reports);
             outcome?;
         }
-        whole().try_for_each(|observer| observer.after(&**pass, ir, root))
+        whole().try_for_each(|observer| observer.after(pass, ir, root))
     }
 
     fn run_in_place(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env) -> Result {

@@ -28,6 +28,11 @@ pub trait Pass: Send + Sync {
         true
     }
 
+    /// A pass that is not local, and that a manager runs right before this one.
+    fn prelude(&self) -> Option<&dyn Pass> {
+        None
+    }
+
     /// Whether it only runs other passes. Observers then see those in its place.
     fn is_group(&self) -> bool {
         false

@@ -49,7 +49,7 @@ impl<'a, 'c> Units<'a, 'c> {
     pub(super) fn run<T: Send>(
         &self,
         manager: &PassManager,
-        passes: &[Box<dyn Pass>],
+        passes: &[&dyn Pass],
         reports: &mut Vec<Diagnostic>,
         finish: impl Fn(Ir<'c>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
@@ -80,7 +80,7 @@ impl<'a, 'c> Units<'a, 'c> {
         &self,
         manager: &PassManager,
         symbols: &SymbolTable,
-        passes: &[Box<dyn Pass>],
+        passes: &[&dyn Pass],
         first_pass: usize,
         source: Source,
         finish: impl Fn(Ir<'c>) -> Result<T>,
@@ -101,7 +101,7 @@ impl<'a, 'c> Units<'a, 'c> {
             }
             for (position, pass) in passes.iter().enumerate().skip(first_pass) {
                 let root = ir.root();
-                manager.run_one(&**pass, &mut ir, &mut env, root)?;
+                manager.run_one(*pass, &mut ir, &mut env, root)?;
                 requests
                     .extend(env.requests.drain(..).map(|(name, build)| (position, name, build)));
             }

@@ -23,6 +23,7 @@ use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Machine, Reach, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
+use crate::optimize::{Costs, Indexing};
 
 /// The target.
 pub struct A64;
@@ -66,6 +67,16 @@ impl Target for A64 {
 
     fn legality(&self, _: usize) -> Vec<Entry> {
         legality::table()
+    }
+
+    fn costs(&self, _: usize) -> Costs {
+        Costs {
+            vector_bytes: 0,
+            float_registers: 32,
+            integer_registers: 26,
+            indexing: Indexing::BySize,
+            ..Costs::SCALAR
+        }
     }
 
     fn selection(&self) -> &'static [&'static [Pattern]] {

@@ -11,7 +11,7 @@ use super::materialize::Materialize;
 use super::regalloc::Allocate;
 use super::{Assembly, Machine, Target};
 use crate::conversion::{Lower, Lowering};
-use crate::transforms::Optimize;
+use crate::optimize::{Optimize, ThenTidy};
 
 /// A step on the way to assembly. Each is a pass, and the IR after each prints and parses.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -52,7 +52,7 @@ impl Stage {
     /// What it does, in a line.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::Optimize => "Fold constants, and remove repeated and dead ops",
+            Self::Optimize => "Inline, clean up, and reshape loops for the target",
             Self::Lower => "Rewrite all dialects into branches, arithmetic and pointers",
             Self::Legalize => "Promote, expand or call a library for what the target lacks",
             Self::Isel => "Select the target's instructions",
@@ -134,6 +134,9 @@ impl Backend {
         match stage {
             Stage::Optimize => Box::new(Optimize::default()),
             Stage::Lower => Box::new(Lower::new(self.lowerings.iter().copied())),
+            Stage::Legalize if self.machine.optimize => {
+                Box::new(ThenTidy(Legalize::new(&self.machine)))
+            }
             Stage::Legalize => Box::new(Legalize::new(&self.machine)),
             Stage::Isel => Box::new(Select::new(self.machine.target)),
             Stage::Materialize => Box::new(Materialize::new(self.machine.target)),

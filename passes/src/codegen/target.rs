@@ -10,6 +10,7 @@ use super::isel::UpperBits;
 use super::legalize::Entry;
 use super::{Reach, Syntax, Toolchain};
 use crate::layout::DataLayout;
+use crate::optimize::Costs;
 
 /// The registers that the allocator may use.
 pub struct Registers {
@@ -51,6 +52,11 @@ pub trait Target: Sync {
 
     /// What `legalize` does with each op and type, on a CPU.
     fn legality(&self, cpu: usize) -> Vec<Entry>;
+
+    /// The figures by which the optimizer shapes loops for a CPU.
+    fn costs(&self, _cpu: usize) -> Costs {
+        Costs::SCALAR
+    }
 
     /// The rules that turn legal ops into instructions. Calls and returns need none.
     fn selection(&self) -> &'static [&'static [Pattern]];

@@ -21,6 +21,7 @@ use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Reach, Registers, Syntax, Target};
 use crate::layout::DataLayout;
+use crate::optimize::Costs;
 
 /// The target.
 pub struct Rv64;
@@ -62,6 +63,10 @@ impl Target for Rv64 {
 
     fn legality(&self, _: usize) -> Vec<Entry> {
         legality::table()
+    }
+
+    fn costs(&self, _: usize) -> Costs {
+        Costs { float_registers: 32, integer_registers: 25, ..Costs::SCALAR }
     }
 
     fn selection(&self) -> &'static [&'static [Pattern]] {

@@ -10,7 +10,7 @@ use ropt_ir::pass::PassArgs;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{PatternSet, rewrite_and_tidy};
 
-use super::cse::{may_be_isolated, merge_equal_ops};
+use super::cse::may_be_isolated;
 use super::fold::fold;
 use super::{blocks, structure};
 use crate::layout::DataLayout;
@@ -173,20 +173,4 @@ fn hoist_constants(ir: &mut Ir, root: Op, constants: Vec<Op>) -> bool {
         }
     }
     has_merged
-}
-
-/// The `optimize` stage: the canonical rules, common subexpressions and dead code. Constants stay where
-/// they are, since `materialize` places them.
-#[derive(Default)]
-pub struct Optimize(Rules);
-
-impl Pass for Optimize {
-    fn name(&self) -> &str {
-        "optimize"
-    }
-
-    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
-        self.0.apply(ir, env, root)?;
-        merge_equal_ops(ir, root)
-    }
 }

@@ -27,7 +27,7 @@ impl Pass for Cse {
     }
 }
 
-pub(super) fn merge_equal_ops(ir: &mut Ir, root: Op) -> Result {
+pub(crate) fn merge_equal_ops(ir: &mut Ir, root: Op) -> Result {
     let mut merger =
         Merger { known: HashTable::with_capacity(ir.op_count().min(1 << 12)), ..Merger::default() };
     merger.regions(ir, root, 0);

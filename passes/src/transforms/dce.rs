@@ -19,7 +19,7 @@ impl Pass for DeadCode {
 }
 
 /// Erases the dead ones among some ops, last first, and the producers that fall dead with them.
-pub(super) fn erase_dead(ir: &mut Ir, mut suspects: Vec<Op>) -> Result {
+pub(crate) fn erase_dead(ir: &mut Ir, mut suspects: Vec<Op>) -> Result {
     while let Some(op) = suspects.pop() {
         if ir.contains_op(op) && ir.is_dead(op) {
             let erased = [op].into_iter().chain(ir.walk(op));

@@ -3,17 +3,33 @@
 mod block_args;
 mod blocks;
 mod canonicalize;
+mod cells;
 mod cse;
 mod dce;
 mod fold;
 mod propagate;
 mod structure;
 mod symbol_dce;
+mod forward;
+mod inline;
+mod licm;
+mod mem2reg;
 
-pub use canonicalize::{Canonicalize, GENERIC, Optimize};
+pub(crate) use blocks::simplify as simplify_blocks;
+pub(crate) use canonicalize::Rules as CanonicalRules;
+pub use canonicalize::{Canonicalize, GENERIC};
+pub(crate) use cells::Cells;
 pub use cse::Cse;
+pub(crate) use cse::merge_equal_ops;
 pub use dce::DeadCode;
 pub use propagate::{PropagateConstants, UseIntRanges};
+pub(crate) use dce::erase_dead;
+pub(crate) use forward::forward_memory;
+pub use inline::{Inline, InlineAndCanonicalize};
+pub use licm::HoistInvariants;
+pub(crate) use licm::hoist_invariants;
+pub use mem2reg::PromoteCells;
+pub(crate) use mem2reg::promote_cells;
 use ropt_ir::pass::PassDef;
 pub use symbol_dce::DeadSymbols;
 
@@ -52,6 +68,21 @@ pub const SYMBOL_DCE: PassDef =
 pub const DCE: PassDef =
     PassDef::new("dce", "Erases unused ops and unreachable blocks", |_| Ok(Box::new(DeadCode)));
 
-/// `--optimize`.
-pub const OPTIMIZE: PassDef =
-    PassDef::new("optimize", "Folds, merges and erases ops", |_| Ok(Box::new(Optimize::default())));
+/// `--inline`.
+pub const INLINE: PassDef =
+    PassDef::new("inline", "Puts functions in for their calls, and canonicalizes", |_| {
+        Ok(Box::new(InlineAndCanonicalize::default()))
+    });
+
+/// `--loop-invariant-code-motion`.
+pub const LICM: PassDef = PassDef::new(
+    "loop-invariant-code-motion",
+    "Moves out of loops what does not change in them",
+    |_| Ok(Box::new(HoistInvariants)),
+);
+
+/// `--mem2reg`.
+pub const MEM2REG: PassDef =
+    PassDef::new("mem2reg", "Turns stack memory for one element into values", |_| {
+        Ok(Box::new(PromoteCells))
+    });

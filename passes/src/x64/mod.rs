@@ -28,6 +28,7 @@ use crate::codegen::isel::UpperBits;
 use crate::codegen::legalize::Entry;
 use crate::codegen::{Machine, Registers, Syntax, Target, Toolchain};
 use crate::layout::DataLayout;
+use crate::optimize::{Costs, Indexing};
 
 /// The target.
 pub struct X64;
@@ -86,6 +87,18 @@ impl Target for X64 {
 
     fn legality(&self, cpu: usize) -> Vec<Entry> {
         legality::table(cpu)
+    }
+
+    fn costs(&self, cpu: usize) -> Costs {
+        Costs {
+            vector_bytes: 0 * cpu as u32,
+            integer_registers: 15,
+            masked_load: (cpu >= V3).then_some(2),
+            // `vmaskmov` to memory is microcode on AMD's cores.
+            masked_store: [None, Some(12), Some(1)][cpu],
+            indexing: Indexing::Scaled,
+            ..Costs::SCALAR
+        }
     }
 
     fn selection(&self) -> &'static [&'static [Pattern]] {

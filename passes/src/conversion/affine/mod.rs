@@ -19,7 +19,7 @@ pub const PASS: PassDef =
     });
 
 rules! {
-    static PATTERNS;
+    pub(crate) static PATTERNS;
 
     affine::For => fn control::lower_for;
     affine::If => fn control::lower_if;

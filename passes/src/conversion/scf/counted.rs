@@ -54,6 +54,8 @@ impl Known {
 enum Test {
     /// The next value is below the bound.
     Below,
+    /// The next value is not the bound, which is a whole number of steps away.
+    Exact,
     /// The next value is not this one, which comes after the last.
     Reaches(Value),
     /// The next value is a step or more away from the bound, counted upward and modulo the type's range.
@@ -99,6 +101,9 @@ pub(super) fn lower_for(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let gap = Gap::open(ir, op, needs_guard)?;
     let test = match known.step {
         _ if known.never_wraps() => Test::Below,
+        _ if ir.extra_dictionary(op).is_some() && ir.attr_named(op, scf::EXACT_STEP).is_some() => {
+            Test::Exact
+        }
         Some(step) if step.count_ones() == 1 => Test::Reaches(end_of(ir, view, &known, step)),
         _ => Test::Distance,
     };
@@ -124,6 +129,10 @@ pub(super) fn lower_for(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         Test::Below => {
             increment.set_overflow_flags(ir, flags);
             CmpI::build(ir, below, next, upper)
+        }
+        Test::Exact => {
+            increment.set_overflow_flags(ir, flags);
+            CmpI::build(ir, IntPredicate::Ne, next, upper)
         }
         Test::Reaches(end) => CmpI::build(ir, IntPredicate::Ne, next, end),
         Test::Distance => {

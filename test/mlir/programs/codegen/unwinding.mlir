@@ -26,7 +26,7 @@ func.func @dynamic(%size: index) -> i32 attributes {no_inline} {
 }
 
 // CHECK: 23
-func.func @large(%size: index) -> i32 {
+func.func @large(%size: index) -> i32 attributes {no_inline} {
   %buffer = memref.alloca() {alignment = 256} : memref<100000xi8>
   %any = memref.cast %buffer : memref<100000xi8> to memref<?xi8>
   %ignored = call @count_frames(%any) : (memref<?xi8>) -> i32
@@ -36,7 +36,7 @@ func.func @large(%size: index) -> i32 {
 
 // Each path that calls has a prologue of its own, and the others have none.
 // CHECK: 0 11 101 -7
-func.func @sometimes(%buffer: memref<?xi8>, %which: i32) -> i32 {
+func.func @sometimes(%buffer: memref<?xi8>, %which: i32) -> i32 attributes {no_inline} {
   %ten = arith.constant 10 : i32
   %hundred = arith.constant 100 : i32
   cf.switch %which : i32, [default: ^done(%which : i32), 1: ^first, 2: ^second]
