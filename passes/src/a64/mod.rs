@@ -71,7 +71,7 @@ impl Target for A64 {
 
     fn costs(&self, _: usize) -> Costs {
         Costs {
-            vector_bytes: 0,
+            vector_bytes: 16,
             float_registers: 32,
             integer_registers: 26,
             indexing: Indexing::BySize,

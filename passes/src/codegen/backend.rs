@@ -11,7 +11,7 @@ use super::materialize::Materialize;
 use super::regalloc::Allocate;
 use super::{Assembly, Machine, Target};
 use crate::conversion::{Lower, Lowering};
-use crate::optimize::{Optimize, ThenTidy};
+use crate::optimize::Optimize;
 
 /// A step on the way to assembly. Each is a pass, and the IR after each prints and parses.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -134,9 +134,6 @@ impl Backend {
         match stage {
             Stage::Optimize => Box::new(Optimize::default()),
             Stage::Lower => Box::new(Lower::new(self.lowerings.iter().copied())),
-            Stage::Legalize if self.machine.optimize => {
-                Box::new(ThenTidy(Legalize::new(&self.machine)))
-            }
             Stage::Legalize => Box::new(Legalize::new(&self.machine)),
             Stage::Isel => Box::new(Select::new(self.machine.target)),
             Stage::Materialize => Box::new(Materialize::new(self.machine.target)),

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use ropt_ir::prelude::*;
 
 pub use self::costs::{Costs, Indexing};
-pub(crate) use self::graph::ThenTidy;
+pub(crate) use self::graph::tidy;
 use crate::codegen::Machine;
 use crate::conversion::{PartialConversion, affine, index, scf};
 use crate::transforms::{

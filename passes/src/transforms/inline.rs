@@ -122,27 +122,11 @@ impl Table {
     }
 
     fn count_mentions(&mut self, ir: &Ir, op: Op, change: isize) {
-        for attr in ir.attr_slots(op).iter().copied().chain([ir.extra_dictionary(op)]).flatten() {
-            self.count_in(ir.cx(), attr, change);
-        }
-    }
-
-    fn count_in(&mut self, cx: &Context, attr: Attr, change: isize) {
-        if let Some(&number) = attr.as_symbol().and_then(|name| self.numbers.get(&name)) {
-            let mentions = &mut self.functions[number].mentions;
-            *mentions = mentions.saturating_add_signed(change);
-        }
-        match attr.interned(cx) {
-            Some(AttrKind::Array(items)) => {
-                items.iter().for_each(|&it| self.count_in(cx, it, change))
+        for name in ir.symbol_references(op).into_iter().filter_map(Attr::as_symbol) {
+            if let Some(&number) = self.numbers.get(&name) {
+                let mentions = &mut self.functions[number].mentions;
+                *mentions = mentions.saturating_add_signed(change);
             }
-            Some(AttrKind::Dialect(_, items)) => {
-                items.iter().for_each(|&it| self.count_in(cx, it, change))
-            }
-            Some(AttrKind::Dictionary(items)) => {
-                items.iter().for_each(|it| self.count_in(cx, it.1, change))
-            }
-            _ => {}
         }
     }
 
@@ -217,7 +201,7 @@ impl Table {
 fn is_erasable(ir: &Ir, function: Op) -> bool {
     ir.visibility(function) == Visibility::Private
         && ir.extra_attrs(function).is_empty()
-        && ir.symbol_name(function).is_some_and(|name| name.bytes(ir.cx()) != b"main")
+        && !ir.is_entry_point(function)
 }
 
 /// Any block but the first of its region may be on a cycle.

@@ -91,11 +91,11 @@ impl Target for X64 {
 
     fn costs(&self, cpu: usize) -> Costs {
         Costs {
-            vector_bytes: 0 * cpu as u32,
+            vector_bytes: if cpu >= V3 { 32 } else { 16 },
             integer_registers: 15,
             masked_load: (cpu >= V3).then_some(2),
             // `vmaskmov` to memory is microcode on AMD's cores.
-            masked_store: [None, Some(12), Some(1)][cpu],
+            masked_store: (cpu >= V3).then_some(if cpu > V3 { 1 } else { 12 }),
             indexing: Indexing::Scaled,
             ..Costs::SCALAR
         }

@@ -154,7 +154,7 @@ fn facts_to_keep(ir: &mut Ir, machine: &Machine, function: Op) -> Vec<(Op, mem::
 }
 
 /// The `V`s that are directly in an op.
-pub(crate) fn children<V: OpView>(ir: &Ir, root: Op) -> Vec<V> {
+pub(super) fn children<V: OpView>(ir: &Ir, root: Op) -> Vec<V> {
     let blocks = ir.regions(root).iter().flat_map(|&region| ir.blocks(region));
     blocks.flat_map(|block| ir.ops(block)).filter_map(|op| ir.cast(op)).collect()
 }

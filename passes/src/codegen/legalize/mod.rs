@@ -176,6 +176,9 @@ impl Pass for Legalize {
         };
         conversion.run(ir, env, root)?;
         if machine.optimize {
+            for function in super::isel::children(ir, root) {
+                crate::optimize::tidy(ir, machine, function)?;
+            }
             super::alias::annotate(ir, machine.target.layout(), root);
         }
         Ok(())

@@ -17,7 +17,11 @@ pub static LOWERING: Lowering = Lowering { patterns: &[PATTERNS, TO_SEQUENTIAL],
 pub const PASS: PassDef = PassDef::new(
     "convert-scf-to-cf",
     "Turn structured loops and conditionals into branches",
-    |_| Ok(Box::new(PartialConversion::new("convert-scf-to-cf", &[PATTERNS, TO_SEQUENTIAL]).making_blocks())),
+    |_| {
+        Ok(Box::new(
+            PartialConversion::new("convert-scf-to-cf", &[PATTERNS, TO_SEQUENTIAL]).making_blocks(),
+        ))
+    },
 );
 
 rules! {

@@ -14,22 +14,7 @@ use self::shape::Shape;
 use crate::codegen::Machine;
 use crate::transforms::{erase_dead, forward_memory, merge_equal_ops, simplify_blocks};
 
-/// Runs a pass, and then tidies the functions that it leaves.
-pub(crate) struct ThenTidy<P>(pub P);
-
-impl<P: Pass> Pass for ThenTidy<P> {
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
-        self.0.run(ir, env, root)?;
-        let functions = crate::codegen::isel::children::<func::Func>(ir, root);
-        functions.into_iter().try_for_each(|function| tidy(ir, Machine::of(env), function))
-    }
-}
-
-fn tidy(ir: &mut Ir, machine: &Machine, function: func::Func) -> Result {
+pub(crate) fn tidy(ir: &mut Ir, machine: &Machine, function: func::Func) -> Result {
     let (op, body) = (function.op(), function.body(ir));
     if ir.entry_block(body).is_none() {
         return Ok(());
