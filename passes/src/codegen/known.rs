@@ -17,7 +17,7 @@ pub struct Significant {
 }
 
 impl Significant {
-    /// What is known of a scalar integer.
+    /// What is known of an integer, or of each lane of a vector.
     pub fn of(ir: &Ir, value: Value) -> Self {
         Self::within(ir, value, DEPTH)
     }
@@ -28,8 +28,8 @@ impl Significant {
     }
 
     fn within(ir: &Ir, value: Value, depth: u32) -> Self {
-        let width = ir.ty(value).int_width().unwrap_or(u32::MAX);
-        let found = match (ir.constant_int(value), ir.producer(value)) {
+        let width = ir.ty(value).lane(ir.cx()).int_width().unwrap_or(u32::MAX);
+        let found = match (int(ir, value), ir.producer(value)) {
             (Some(number @ 0..), _) => Some(Self::natural(64 - number.leading_zeros())),
             (Some(number), _) => Some(Self::whole(65 - number.leading_ones())),
             (None, Some(op)) if depth > 0 => Self::computed(ir, op, width, depth - 1),
@@ -58,15 +58,15 @@ impl Significant {
     fn computed(ir: &Ir, op: Op, width: u32, depth: u32) -> Option<Self> {
         let of = |operand| Self::within(ir, ir.operand(op, operand), depth);
         let is = |defs: &[&OpDef]| defs.contains(&ir.def(op));
-        let count =
-            || u32::try_from(ir.constant_int(ir.operand(op, 1))?).ok().filter(|&it| it < width);
+        let count = || u32::try_from(int(ir, ir.operand(op, 1))?).ok().filter(|&it| it < width);
         Some(if is(&[ExtUI::DEF, DivUI::DEF]) {
             Self::natural(of(0).unsigned)
         } else if is(&[ExtSI::DEF]) {
             let narrow = of(0);
-            let is_natural = Some(narrow.unsigned) < ir.ty(ir.operand(op, 0)).int_width();
+            let is_natural =
+                Some(narrow.unsigned) < ir.ty(ir.operand(op, 0)).lane(ir.cx()).int_width();
             if is_natural { narrow } else { Self::whole(narrow.signed) }
-        } else if is(&[TruncI::DEF]) {
+        } else if is(&[TruncI::DEF, ropt_dialects::vector::Broadcast::DEF]) {
             of(0)
         } else if is(&[AndI::DEF, MinUI::DEF]) {
             let (a, b) = (of(0), of(1));

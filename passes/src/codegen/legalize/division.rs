@@ -50,7 +50,7 @@ pub(super) fn divides(def: &OpDef) -> bool {
 /// Whether [`by_constant`] knows a way for a divisor.
 pub(super) fn suits(ir: &Ir, op: Op, divisor: i64) -> bool {
     let is_power_of_two = divisor > 0 && divisor.count_ones() == 1;
-    match ir.ty(ir.result(op)).int_width() {
+    match ir.ty(ir.result(op)).lane(ir.cx()).int_width() {
         _ if ir.is::<FloorDivSI>(op) && divisor < 0 => false,
         Some(8..=64) => divisor != 0,
         Some(65..) => is_power_of_two,
@@ -104,7 +104,9 @@ fn reciprocal(divisor: u64, bits: u32, least: u32) -> (u128, i64) {
 /// The narrowest type that is worth computing in, and that holds the product of so many bits and a factor.
 fn product_type(x: Num, bits: u32, factor: u128, word: Type) -> Option<Type> {
     let needed = (bits + 128 - factor.leading_zeros()).max(x.bits() as u32);
-    [Type::I32, word].into_iter().find(|ty| ty.int_width() >= Some(needed))
+    [Type::I32, word]
+        .into_iter()
+        .find(|ty| (Some(needed)..=word.int_width()).contains(&ty.int_width()))
 }
 
 /// `x` in a whole word, if it is narrower.

@@ -43,11 +43,12 @@ impl Site for RefCell<&mut Ir<'_>> {
     }
 }
 
-/// A scalar, whose operators make ops. `>>` fills with zeros.
+/// A scalar or a vector, whose operators make ops. `>>` fills with zeros.
 #[derive(Clone, Copy)]
 pub(super) struct Num<'a> {
     site: &'a dyn Site,
     pub(super) value: Value,
+    /// The type of its lanes. So is each type that its methods take.
     pub(super) ty: Type,
     /// Its value, sign-extended, if it is an integer constant.
     pub(super) constant: Option<i64>,
@@ -73,8 +74,12 @@ impl<'a> Operand<'a> for i64 {
 impl<'a> Num<'a> {
     fn new(site: &'a dyn Site, value: Value) -> Self {
         let (mut ty, mut constant) = (Type::NONE, None);
-        site.lend(&mut |ir| (ty, constant) = (ir.ty(value), ir.constant_int(value)));
+        site.lend(&mut |ir| (ty, constant) = (ir.ty(value).lane(ir.cx()), int(ir, value)));
         Self { site, value, ty, constant }
+    }
+
+    fn shaped(self, ir: &Ir, lane: Type) -> Type {
+        ir.ty(self.value).with_element(ir.cx(), lane)
     }
 
     /// The value that `build` makes.
@@ -93,7 +98,11 @@ impl<'a> Num<'a> {
     }
 
     pub(super) fn cast(self, build: fn(&mut Ir, Type, Value) -> Value, ty: Type) -> Self {
-        if ty == self.ty { self } else { self.make(|ir| build(ir, ty, self.value)) }
+        if ty == self.ty {
+            self
+        } else {
+            self.make(|ir| build(ir, self.shaped(ir, ty), self.value))
+        }
     }
 
     pub(super) fn bits(self) -> i64 {
@@ -107,7 +116,7 @@ impl<'a> Num<'a> {
     }
 
     pub(super) fn integer(self, ty: Type, number: i64) -> Self {
-        self.make(|ir| arith::integer(ir, ty, number))
+        self.make(|ir| arith::integer(ir, self.shaped(ir, ty), number))
     }
 
     /// A constant of its own type, be that an integer or a float.
@@ -117,7 +126,7 @@ impl<'a> Num<'a> {
 
     /// A constant of its own float type.
     pub(super) fn real(self, number: f64) -> Self {
-        self.make(|ir| super::floats::number(ir, self.ty, number))
+        self.make(|ir| super::floats::number(ir, ir.ty(self.value), number))
     }
 
     /// A float's bits.
@@ -126,7 +135,7 @@ impl<'a> Num<'a> {
     }
 
     pub(super) fn resize(self, ty: Type, signed: bool) -> Self {
-        self.make(|ir| resize(ir, self.value, ty, signed))
+        self.make(|ir| resize(ir, self.value, self.shaped(ir, ty), signed))
     }
 
     /// The integer that its low `bits` stand for, in the same type.

@@ -174,7 +174,10 @@ impl Pass for Legalize {
             order: Order::ProducersFirst,
             full: true,
         };
+        let optimized = unit.as_ref().filter(|_| machine.optimize);
+        optimized.inspect(|unit| unit.prepare(ir, env, root));
         conversion.run(ir, env, root)?;
+        optimized.map_or(Ok(()), |unit| unit.finish(ir, env, root))?;
         if machine.optimize {
             for function in super::isel::children(ir, root) {
                 crate::optimize::tidy(ir, machine, function)?;

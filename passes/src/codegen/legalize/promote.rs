@@ -10,11 +10,8 @@ use crate::codegen::known::Significant;
 /// An integer at another width, extended with its sign or with zeros.
 pub(in crate::codegen) fn resize(ir: &mut Ir, value: Value, ty: Type, signed: bool) -> Value {
     let [from, to] = [ir.ty(value), ty].map(|it| it.lane(ir.cx()).int_width().unwrap_or(0));
-    let whole = ir
-        .produced_by::<TruncI>(value)
-        .map(|narrowing| narrowing.input(ir))
-        .filter(|_| ty.is_scalar());
-    match ir.constant_int(value) {
+    let whole = ir.produced_by::<TruncI>(value).map(|narrowing| narrowing.input(ir));
+    match int(ir, value) {
         _ if to == from => value,
         Some(number) if signed || number >= 0 || to < from => arith::integer(ir, ty, number),
         Some(number) if from < 64 => arith::integer(ir, ty, zero_extend(number, from) as i64),

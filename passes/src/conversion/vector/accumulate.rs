@@ -9,6 +9,11 @@ use ropt_ir::prelude::*;
 use super::moves::arrange;
 use super::rows::{self, IS_CORE};
 
+/// Fewer sums than this gain nothing from lying side by side.
+const MIN_ROW: i64 = 4;
+/// A row of this many products outweighs the reduction across its lanes.
+const LONG_ROW: i64 = 16;
+
 /// The loops of an [`Accumulation`], of which one runs along rows.
 struct Nest {
     extents: Shape,
@@ -98,6 +103,24 @@ fn reduce(
     vector::Reduction::build(ir, kind, row, acc)
 }
 
+/// The loop that rows run along. That of the factors' rows needs no transposition, and that of the
+/// result's no reduction across lanes, which is slow if its terms are combined in order.
+fn direction(plan: &Accumulation, is_ordered: bool) -> usize {
+    let mut own = plan.factors.iter().map(|(_, loops)| loops.last().copied());
+    let shared = own.next().flatten().filter(|&first| own.all(|it| it == Some(first)));
+    let Some(&of_result) = plan.result_loops.last() else { return plan.extents.len() - 1 };
+    match shared {
+        Some(shared) if plan.result_loops.contains(&shared) => of_result,
+        Some(shared) if plan.extents[of_result] < MIN_ROW && plan.factors.len() == 1 => shared,
+        Some(shared)
+            if !is_ordered && (plan.factors.len() == 1 || plan.extents[shared] >= LONG_ROW) =>
+        {
+            shared
+        }
+        _ => of_result,
+    }
+}
+
 /// The rows of the result of an op that an [`Accumulation`] describes.
 pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> Outcome<Values> {
     let (mut plan, result) = (Accumulation::of(ir, op)?, ir.result(op));
@@ -105,9 +128,10 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
     if plan.extents.is_empty() {
         plan.extents.push(1);
     }
-    // Rows run along those of a lone source, which saves a transposition, or else along the result's.
     let last = plan.extents.len() - 1;
-    let along = *plan.result_loops.last().filter(|_| plan.factors.len() > 1).unwrap_or(&last);
+    let is_ordered =
+        lane.is_float() && matches!(plan.kind, CombiningKind::Add | CombiningKind::Mul);
+    let along = direction(&plan, is_ordered);
     let nest = Nest { along, width: plan.extents[along], extents: plan.extents.clone() };
     let steps = plan.extents.iter().try_fold(1_i64, |steps, &it| steps.checked_mul(it));
     let is_small = steps.is_some_and(|steps| steps / nest.width <= MAX_LANES);
@@ -136,6 +160,8 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
         }
     }
 
+    // Where the order is free, the rows of one sum are combined first, and reduced once.
+    let mut pending = vec![None; sums.len()];
     for part in nest.parts(&outer) {
         let (sum, mask) = (sums[part], masks.as_mut().map(|it| it.next(ir, nest.width)));
         let inputs: Values = factors.iter_mut().map(|it| it.next(ir, nest.width)).collect();
@@ -147,6 +173,12 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
         let new = match sum {
             Some(sum) if plan.is_fused => vector::Fma::build(ir, inputs[0], inputs[1], sum),
             _ => match (term(ir), sum) {
+                (term, _) if is_across && !is_ordered && mask.is_none() => {
+                    let row =
+                        pending[part].map_or(term, |row| rows::combine(ir, plan.kind, row, term));
+                    pending[part] = Some(row);
+                    continue;
+                }
                 (term, _) if is_across => reduce(ir, plan.kind, term, sum, mask),
                 (term, Some(sum)) => rows::combine(ir, plan.kind, sum, term),
                 (term, None) => term,
@@ -156,7 +188,10 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
         sums[part] = Some(kept.map_or(new, |(mask, old)| arith::Select::build(ir, mask, new, old)));
     }
 
-    let mut parts: Values = sums.into_iter().flatten().collect();
+    let finish = |(sum, row): (Option<Value>, Option<Value>)| {
+        row.map(|row| reduce(ir, plan.kind, row, sum, None)).or(sum)
+    };
+    let mut parts: Values = sums.into_iter().zip(pending).filter_map(finish).collect();
     if is_across && !rows::is_scalar(ir, result) {
         parts = parts
             .chunks(rows::width(ir, result) as usize)

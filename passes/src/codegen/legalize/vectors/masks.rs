@@ -216,6 +216,8 @@ impl Builder<'_, '_> {
         let row = if self.ir.ty(condition) != Type::I1 {
             let mask = self.row(condition);
             self.blend(&mask, &set, &clear)
+        } else if let Some(truth) = self.ir.constant_int(condition) {
+            if truth == 0 { clear } else { set }
         } else if part.is_scalar() || self.can::<arith::Select>(part) {
             self.zip([&set, &clear], |this, [set, clear]| {
                 arith::Select::build(this.ir, condition, set, clear)

@@ -6,12 +6,14 @@ mod casts;
 mod elementwise;
 mod expand;
 mod lanes;
+mod loops;
 mod masked;
 mod masks;
 mod memory;
 mod reduce;
 mod registers;
 mod shuffles;
+mod sums;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,6 +38,17 @@ pub(super) fn convert(machine: &Machine, cx: &Context, ty: Type) -> Option<Types
     Registers::new(machine, cx, if lane == [Type::I1] { &INTEGERS } else { &lane }).convert(cx, ty)
 }
 
+/// Lets an op wrap, if it had promised not to.
+fn clear_overflow_flags(ir: &mut Ir, op: Op) {
+    if ir.attr_named(op, "overflowFlags").is_some() {
+        ir.set_attr_named(
+            op,
+            "overflowFlags",
+            Some(arith::Overflow::make(ir.cx(), arith::Overflow::NONE)),
+        );
+    }
+}
+
 type Rewrite = fn(&mut Builder) -> Outcome;
 
 /// The ops that do not just do the same to each lane of one type, and what rewrites each.
@@ -55,6 +68,7 @@ static REWRITES: &[(&[&OpDef], Rewrite)] = &[
     (&[vector::Insert::DEF], |it| it.legalize_insert()),
     (&[vector::Shuffle::DEF], |it| it.legalize_shuffle()),
     (&[vector::Reduction::DEF], |it| it.legalize_reduction()),
+    (&[simd::DotPairs::DEF], |it| it.legalize_dot_pairs()),
     (&[mem::Load::DEF], |it| it.legalize_load()),
     (&[mem::Store::DEF], |it| it.legalize_store()),
     (&[MaskedLoad::DEF, MaskedStore::DEF, Gather::DEF, Scatter::DEF], |it| it.legalize_masked()),
@@ -110,8 +124,24 @@ impl Unit {
             machine: *machine,
             layout: machine.target.layout(),
             registers: Registers::new(machine, cx, &LANES),
-            rewrites: own.chain(simd::OPS.iter().map(|&op| (op, None))).collect(),
+            rewrites: simd::OPS.iter().map(|&op| (op, None)).chain(own).collect(),
         })
+    }
+
+    /// Optimizes what is best seen while vectors are whole.
+    pub(super) fn prepare(&self, ir: &mut Ir, env: &mut Env, root: Op) {
+        self.pair_terms(ir, root);
+        loops::full_masks::run(ir, env, root);
+    }
+
+    /// Optimizes what is best seen once they are registers.
+    pub(super) fn finish(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        let Some(part) = self.registers.with_lane(Type::I32).next() else { return Ok(()) };
+        let (class, all) =
+            (self.machine.register_class(ir.cx(), part.ty), self.machine.target.registers());
+        let registers =
+            all.volatile.iter().chain(all.preserved).filter(|it| Some(it.class()) == class);
+        loops::fission::run(self, ir, env, root, registers.count())
     }
 
     /// That of the function which is being legalized.
@@ -172,8 +202,7 @@ impl Unit {
         } else if def == arith::Select::DEF || def == vector::Broadcast::DEF {
             true
         } else {
-            self.rewrites.get(def).is_some_and(Option::is_none)
-                || types_of(ir, op).all(|ty| ty == part.ty)
+            simd::OPS.contains(&def) || types_of(ir, op).all(|ty| ty == part.ty)
         }
     }
 
