@@ -7,7 +7,7 @@ use ropt_ir::interpret::{
 };
 use ropt_ir::prelude::*;
 
-use super::{LoadLow, StoreLow, first_lane, lanes};
+use super::{ExtendHalf, LoadLow, NarrowHalf, StoreLow, first_lane, lanes};
 use crate::arith::{IntPredicate, meaning as arith};
 
 arith::lane_meanings! {
@@ -41,6 +41,11 @@ pub(super) const TO_BITS: Meaning = Meaning(|code, ir, op| {
 /// The result has the operands' lanes from `first` on, converted, and poison where those end.
 fn convert(code: &mut Code, ir: &Ir, op: Op, first: usize, meaning: LaneMeaning) -> Run {
     let [from, to] = [ir.operand(op, 0), ir.result(op)].map(|it| ir.ty(it).lane(ir.cx()));
+    let [from, to] = match ir.def(op) {
+        def if def == ExtendHalf::DEF => [Type::F16, to],
+        def if def == NarrowHalf::DEF => [from, Type::F16],
+        _ => [from, to],
+    };
     let (each, count) = (LaneOp::with(meaning, &[from], to, &[]), result_lanes(ir, op));
     let poison = Datum::poison(ir.loc(op));
     code.compute(op, move |machine, operands| {

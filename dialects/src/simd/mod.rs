@@ -78,6 +78,8 @@ ops! {
     op High = "high": Cast <A: ROW, B: ROW> { verify: halves, implements: [meaning::HIGH] }
     /// Each lane as `arith.truncf` gives it. Any lanes after those are poison.
     op NarrowF = "narrow_f": Cast <A: FLOATS, B: FLOATS> { implements: [meaning::CONVERT_F] }
+    /// The bits of each lane as `arith.truncf` gives it in `f16`. Any lanes after those are poison.
+    op NarrowHalf = "narrow_half": Cast <A: FLOATS, B: INTEGERS> { implements: [meaning::CONVERT_F] }
     /// Each lane as `arith.fptosi` gives it. Any lanes after those are poison.
     op NarrowFPToSI = "narrow_fptosi": Cast <A: FLOATS, B: INTEGERS> { implements: [meaning::FP_TO_SI] }
 
@@ -112,6 +114,8 @@ ops! {
     op ExtendU = "extend_u": Extend <A: INTEGERS, B: INTEGERS> { implements: [meaning::EXT_UI] }
     /// The lanes from `first` on, as `arith.extf` gives them.
     op ExtendF = "extend_f": Extend <A: FLOATS, B: FLOATS> { implements: [meaning::CONVERT_F] }
+    /// The lanes from `first` on, which are the bits of `f16`s, as `arith.extf` gives them.
+    op ExtendHalf = "extend_half": Extend <A: INTEGERS, B: FLOATS> { implements: [meaning::CONVERT_F] }
     /// The lanes from `first` on, as `arith.sitofp` gives them.
     op ExtendSIToFP = "extend_sitofp": Extend <A: INTEGERS, B: FLOATS> { implements: [meaning::SI_TO_FP] }
 

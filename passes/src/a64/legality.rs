@@ -36,6 +36,7 @@ pub(super) fn table() -> Vec<Entry> {
         [SIToFP, UIToFP, FPToSI, FPToUI] on [I32, I64] in [16] => Legal;
         [AddF, SubF, MulF, DivF, NegF, AbsF, Sqrt, Fma, simd::CmpF] on [F32, F64] in [16] => Legal;
         [MaximumF, MinimumF, MaxNumF, MinNumF, Floor, Ceil, Trunc, Round, RoundEven] on [F32, F64] in [16] => Legal;
+        [simd::ExtendHalf, simd::NarrowHalf] on [F32] in [16] => Legal;
         [simd::ExtendF, simd::ExtendSIToFP, simd::NarrowF, simd::NarrowFPToSI] on [F64] in [16] => Legal;
     }
 }

@@ -50,9 +50,11 @@ fn ones(ir: &Ir, constant: Attr) -> bool {
     constant.as_dense(ir.cx()).is_some_and(|dense| dense.bytes().iter().all(|&byte| byte == 255))
 }
 
-/// A vector that repeats 4 or 8 bytes, with those as an integer. Loading fewer would take a shuffle too.
+/// A vector other than zero that repeats 4 or 8 bytes, with those as an integer.
+/// Loading fewer would take a shuffle too.
 fn repeated(ir: &Ir, constant: Attr) -> Option<(LaneSize, Attr)> {
     let bytes = constant.as_dense(ir.cx())?.bytes();
+    bytes.iter().find(|&&byte| byte != 0)?;
     let byte = |at: usize| bytes[at % bytes.len()];
     [LaneSize::Dword, LaneSize::Qword].into_iter().find_map(|lane| {
         let bits = i64::from_le_bytes(std::array::from_fn(byte));

@@ -30,6 +30,7 @@ pub(super) fn table(cpu: usize) -> Vec<Entry> {
     };
     if cpu >= V3 {
         table.extend(legality! {
+            [simd::ExtendHalf, simd::NarrowHalf] on [F32] in all => Legal;
             [Fma] on [F32, F64] in all => Legal;
             [ShLI, ShRUI] on [I32, I64] in all => Legal;
             [ShRSI] on [I32] in all => Legal;

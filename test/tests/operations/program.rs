@@ -11,6 +11,9 @@ use crate::cases::{Case, is_float, width};
 /// How many rows of inputs a case gets, at most.
 const ROWS: usize = 160;
 
+/// Marks a case whose inputs leave one result, although its flags would allow several.
+pub const EXACT: &str = "// exact";
+
 /// Chooses the inputs of a case, given their types.
 pub type Rows = fn(&mut Rng, &[&str]) -> Vec<[u64; 3]>;
 
@@ -128,7 +131,9 @@ pub fn calls(ir: &Ir, cases: &[Case], rows: Rows) -> Vec<Call> {
         for inputs in rows(&mut rng, read) {
             match (interpreter.call(function, &inputs.map(Datum::Bits)), interpreter.precision()) {
                 (Err(halt), _) => assert_eq!(halt.kind, FaultKind::Undefined, "{}", case.body),
-                (Ok(results), precision) if precision != Precision::OneOfSeveral => {
+                (Ok(results), precision)
+                    if precision != Precision::OneOfSeveral || case.body.contains(EXACT) =>
+                {
                     let is_estimate = precision == Precision::Estimate;
                     calls.extend(results[0].bits().map(|result| Call {
                         case: number,

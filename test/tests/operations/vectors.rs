@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use crate::cases::{Case, FLOAT_TESTS, INT_TESTS, is_float, width};
-use crate::program::edges;
+use crate::program::{EXACT, edges};
 
 const INTEGERS: &[&str] = &["i8", "i16", "i32", "i64"];
 const LANES: &[&str] = &["i8", "i16", "i32", "i64", "f32", "f64"];
@@ -82,6 +82,7 @@ impl Vectors {
             LANES.iter().filter(|&&to| to != lane).for_each(|to| all.casts(lane, to));
         }
         ["i8", "i16", "f32", "i64"].into_iter().for_each(|lane| all.shuffles(all.row(lane)));
+        ["f16", "bf16"].into_iter().for_each(|half| all.halves(half));
         all.calls();
         all
     }
@@ -263,7 +264,7 @@ impl Vectors {
             let table = self.tame(row, "i8", true);
             let body = format!(
                 "%i = math.floor %x : {row}\n%j = math.floor %y : {row}\n%p = arith.mulf %i, %j fastmath<contract> : {row}
-                 %v = arith.{sum} fastmath<contract> : {row}"
+                 %v = arith.{sum} fastmath<contract> : {row} {EXACT}"
             );
             self.add_from(table, row, row, &body, "");
         }
@@ -367,6 +368,34 @@ impl Vectors {
                 half(0), half(1)
             );
             self.add_as(from, to, &body);
+        }
+    }
+
+    /// Halves are read as their bits, and widened at the end.
+    fn halves(&mut self, half: &'static str) {
+        for bits in [self.row("i16"), self.row("f32").of("i16")] {
+            let (row, wide, mask) = (bits.of(half), bits.of("f32"), bits.of("i1"));
+            let reversed = list((0..row.0).map(|at| 2 * row.0 - 1 - 2 * at));
+            let read = format!(
+                "%p = arith.bitcast %x : {bits} to {row}\n%q = arith.bitcast %y : {bits} to {row}\n"
+            );
+            let widen = format!("\n%v = arith.extf %h : {row} to {wide}");
+            for body in [
+                format!("%h = arith.mulf %p, %q : {row}"),
+                format!("%h = math.copysign %p, %q : {row}"),
+                format!("%h = math.fma %p, %q, %p : {row}"),
+                format!("%h = vector.shuffle %p, %q [{reversed}] : {row}, {row}"),
+                format!(
+                    "%t = arith.cmpf olt, %p, %q : {row}\n%h = arith.select %t, %p, %q : {mask}, {row}"
+                ),
+                row.splat("k", "1.5") + &format!("%h = arith.addf %p, %k : {row}"),
+                format!(
+                    "%s = vector.reduction <minnumf>, %p : {row} into {half}\n%h = vector.insert %s, %q[1] : {half} into {row}"
+                ),
+            ] {
+                self.add_as(bits, wide, &format!("{read}{body}{widen}"));
+            }
+            self.add(wide, format!("%h = arith.truncf %x : {wide} to {row}{widen}"));
         }
     }
 

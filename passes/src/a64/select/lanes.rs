@@ -44,6 +44,8 @@ rules! {
     ExtendU(a, first): T => extend(T, a, first, { [Uxtl, Uxtl2] });
     ExtendF(a, first): T => extend(T, a, first, { [Fcvtl, Fcvtl2] });
     ExtendSIToFP(a, first): T => Unary(Scvtf, Doubles, extend(T, a, first, { [Sxtl, Sxtl2] }));
+    simd::ExtendHalf(a, first): T => extend(T, a, first, { [Fcvtl, Fcvtl2] });
+    simd::NarrowHalf(a) => Resize(Fcvtn, { Lanes::Halves.low() }, Lanes::Words, a);
     simd::NarrowF(a) => Resize(Fcvtn, LowWords, Doubles, a);
     simd::NarrowFPToSI(a) => Resize(Xtn, LowWords, Doubles, Unary(Fcvtzs, Doubles, a));
     simd::Pack(low, high): lanes(l) => Binary(BinaryOp::Uzp1, l, low, high);

@@ -12,6 +12,7 @@ use crate::codegen::Machine;
 use crate::codegen::abi::{
     PAIR, Place, Placement, Results, SIGN_EXTEND, Signature, ZERO_EXTEND, align_up,
 };
+use crate::codegen::frame::STACK_ALIGNMENT;
 
 type InRegisters<T> = SmallVec<[(Register, T); 8]>;
 
@@ -181,6 +182,28 @@ pub(super) fn select_return(ir: &mut Ir, env: &mut Env, op: func::Return) -> Out
     Ok(())
 }
 
+/// A callee may count on the full alignment of a wide vector on the stack. For one, this lowers the stack
+/// pointer, and gives its old value.
+fn align_stack(
+    ir: &mut Ir,
+    machine: &Machine,
+    arguments: &[Value],
+    placement: &Placement,
+) -> Option<Value> {
+    let (cx, layout) = (ir.cx(), machine.target.layout());
+    let on_stack =
+        arguments.iter().zip(&placement.arguments).filter(|it| matches!(it.1, Place::Stack(_)));
+    let alignments = on_stack.filter_map(|(&value, _)| layout.align_of(cx, ir.ty(value)));
+    let alignment = alignments.max().filter(|&it| it > STACK_ALIGNMENT)?;
+    let top = mem::StackSave::build(ir, mem::pointer(cx, 0));
+    let address = mem::ToInteger::build(ir, layout.word(), top);
+    let mask = arith::integer(ir, layout.word(), -alignment);
+    let lowered = arith::AndI::build(ir, address, mask);
+    let lowered = mem::FromInteger::build(ir, ir.ty(top), lowered);
+    mem::StackRestore::create(ir, lowered);
+    Some(top)
+}
+
 pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (cx, machine, state): (_, _, &mut FunctionState) =
         (ir.cx(), Machine::of(env), env.scratch());
@@ -201,6 +224,7 @@ pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     );
     let (pointer, mut uses) = (|| mem::pointer(cx, 0), InRegisters::new());
     state.outgoing = state.outgoing.max(placement.stack_bytes);
+    let old_top = align_stack(ir, machine, &arguments, &placement);
     for (index, (value, &place)) in arguments.into_iter().zip(&placement.arguments).enumerate() {
         let value = extend(ir, value, attrs, index, &placement);
         match place {
@@ -249,6 +273,9 @@ pub(super) fn select_call(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
             types.iter().zip(offsets).map(load).collect()
         }
     };
+    if let Some(top) = old_top {
+        mem::StackRestore::create(ir, top);
+    }
     ir.replace(op, &results);
     Ok(())
 }

@@ -59,21 +59,38 @@ pub(super) fn legalize(ir: &mut Ir, env: &mut Env, op: Op, half: Type) -> Outcom
     Ok("is done in a wider float")
 }
 
-fn in_single(ir: &mut Ir, op: Op, half: Type) {
-    let mut new = ir.describe(op);
+/// Makes a cast.
+type Cast = fn(&mut Ir, Type, Value) -> Value;
+
+pub(in crate::codegen::legalize) fn in_single(ir: &mut Ir, op: Op, half: Type) {
+    in_other_type(ir, op, [half, Type::F32], [ExtF::build, TruncF::build]);
+}
+
+/// Does an op with another type in place of a half, in scalars and in lanes, by casts to that and back.
+pub(in crate::codegen::legalize) fn in_other_type(
+    ir: &mut Ir,
+    op: Op,
+    [half, other]: [Type; 2],
+    [there, back]: [Cast; 2],
+) {
+    let (cx, mut new) = (ir.cx(), ir.describe(op));
+    let changed = |ty: Type| match ty {
+        _ if ty == half => other,
+        _ if ty.lane(cx) == half => ty.with_element(cx, other),
+        _ => ty,
+    };
+    let cast = |ir: &mut Ir, cast: Cast, ty, value| match ir.ty(value) == ty {
+        true => value,
+        false => cast(ir, ty, value),
+    };
     for operand in &mut new.operands {
-        if ir.ty(*operand) == half {
-            *operand = ExtF::build(ir, Type::F32, *operand);
-        }
+        *operand = cast(ir, there, changed(ir.ty(*operand)), *operand);
     }
-    new.result_types.iter_mut().filter(|ty| **ty == half).for_each(|ty| *ty = Type::F32);
-    let wide = ir.create(&new);
-    let mut results = Values::from_slice(ir.results(wide));
-    for result in &mut results {
-        if ir.ty(*result) == Type::F32 {
-            *result = TruncF::build(ir, half, *result);
-        }
-    }
+    let types = new.result_types.clone();
+    new.result_types.iter_mut().for_each(|ty| *ty = changed(*ty));
+    let made = ir.create(&new);
+    let results: Values =
+        (0..types.len()).map(|at| cast(ir, back, types[at], ir.results(made)[at])).collect();
     ir.replace(op, &results);
 }
 

@@ -1,7 +1,7 @@
 //! Ops on scalars that no register holds.
 
 mod conversions;
-mod halves;
+pub(super) mod halves;
 mod parts;
 mod wide;
 mod words;

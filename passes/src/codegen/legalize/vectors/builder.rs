@@ -102,6 +102,12 @@ impl<'c> Builder<'_, 'c> {
 
     /// The row that stands for an operand. That of a mask has lanes of any width.
     pub(super) fn row(&mut self, value: Value) -> Row {
+        let row = self.held_row(value);
+        self.unpack_halves(row, self.part_of(value).lane)
+    }
+
+    /// The same as registers hold it, which for halves is as their bits.
+    pub(super) fn held_row(&mut self, value: Value) -> Row {
         let (cx, ty) = (self.cx(), self.ir.ty(value));
         let parts: Values = match parts_of(self.ir, value) {
             _ if self.unit.holds(cx, ty) => Values::from_slice(&[value]),
@@ -120,6 +126,8 @@ impl<'c> Builder<'_, 'c> {
 
     /// A value of the vector type `ty` that a row stands for.
     pub(super) fn whole(&mut self, ty: Type, row: &Row) -> Value {
+        let packed = self.pack_halves(row);
+        let row = packed.as_ref().unwrap_or(row);
         match *row.parts {
             [one] if self.ir.ty(one) == ty => one,
             _ => UnrealizedCast::create(self.ir, &[ty], &row.parts).outputs(self.ir)[0],

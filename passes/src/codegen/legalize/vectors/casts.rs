@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
     }
 
     /// Widens lanes by one of the extensions of `simd`, if the target has it.
-    fn extend(&mut self, def: &'static OpDef, row: &Row, lane: Type) -> Option<Row> {
+    pub(super) fn extend(&mut self, def: &'static OpDef, row: &Row, lane: Type) -> Option<Row> {
         let to = self.registers.layout(lane, row.count);
         let from = self.registers.layout(row.part.lane, to.lanes);
         if !self.can_do(def, to) || from.lanes < to.lanes || row.part.is_scalar() {
@@ -126,8 +126,13 @@ impl Builder<'_, '_> {
         self.narrow(&halved, lane, cut)
     }
 
-    /// Narrows `f64` lanes by one of the ops of `simd`, if the target has it.
-    fn narrow_floats(&mut self, def: &'static OpDef, row: &Row, lane: Type) -> Option<Row> {
+    /// Narrows float lanes by one of the ops of `simd`, if the target has it.
+    pub(super) fn narrow_floats(
+        &mut self,
+        def: &'static OpDef,
+        row: &Row,
+        lane: Type,
+    ) -> Option<Row> {
         let to = self.registers.layout(lane, row.part.lanes);
         if !self.can_do(def, row.part) || to.lanes < row.part.lanes {
             return None;
@@ -281,7 +286,7 @@ impl Builder<'_, '_> {
         (0..count).map(each).collect()
     }
 
-    fn retyped(&mut self, scalar: Value, ty: Type) -> Value {
+    pub(super) fn retyped(&mut self, scalar: Value, ty: Type) -> Value {
         if self.ir.ty(scalar) == ty { scalar } else { arith::Bitcast::build(self.ir, ty, scalar) }
     }
 

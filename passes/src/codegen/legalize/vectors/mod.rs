@@ -5,6 +5,7 @@ mod builder;
 mod casts;
 mod elementwise;
 mod expand;
+mod halves;
 mod lanes;
 mod loops;
 mod masked;
@@ -34,7 +35,7 @@ use crate::layout::DataLayout;
 
 /// What a vector type that no register holds is made of. `None` refuses it.
 pub(super) fn convert(machine: &Machine, cx: &Context, ty: Type) -> Option<Types> {
-    let lane = [ty.lane(cx)];
+    let lane = [halves::as_bits(ty.lane(cx))];
     Registers::new(machine, cx, if lane == [Type::I1] { &INTEGERS } else { &lane }).convert(cx, ty)
 }
 
@@ -100,6 +101,7 @@ static BY_OPERAND: &[&OpDef] = &[
     simd::Greater::DEF,
     simd::ToBits::DEF,
     simd::NarrowF::DEF,
+    simd::NarrowHalf::DEF,
     simd::NarrowFPToSI::DEF,
     simd::Pack::DEF,
 ];
@@ -267,6 +269,7 @@ impl Unit {
         let mut slots = std::mem::take(env.scratch::<Slots>());
         let mut builder = Builder { declined, ..self.builder(ir, op, &mut slots) };
         let outcome = match self.rewrites.get(def) {
+            _ if let Some(outcome) = builder.on_packed_halves() => outcome,
             Some(Some(rewrite)) => rewrite(&mut builder),
             Some(None) => Err("the target's table does not have it".into()),
             None => builder.by_registers().unwrap_or_else(|| builder.by_other_ops(env)),

@@ -5,7 +5,7 @@ use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
 use crate::codegen::Machine;
-use crate::codegen::legalize::types::holds;
+use crate::codegen::legalize::types::{holds, is_half};
 
 /// The sizes in bytes that a vector register may have.
 const SIZES: [usize; 3] = [16, 32, 64];
@@ -91,6 +91,11 @@ impl Registers {
         register.filter(|_| count > 1).unwrap_or(Part::scalar(lane))
     }
 
+    /// For a vector of `f16` or `bf16`, the register of `i16` that holds its bits, if one does.
+    pub(super) fn packed_halves(&self, lane: Type, count: usize) -> Option<Part> {
+        is_half(lane).then(|| self.layout(Type::I16, count)).filter(|part| !part.is_scalar())
+    }
+
     /// The lanes of a mask that nothing asks a width of: the likeliest of those that fit in one register.
     pub(super) fn mask_lane(&self, count: usize) -> Type {
         let fits = |&lane: &Type| self.with_lane(lane).any(|part| part.lanes >= count);
@@ -106,7 +111,7 @@ impl Registers {
         let vector = ty.as_vector(cx).filter(|it| it.shape.len() == 1 && !it.scalable[0])?;
         let count = vector.shape[0] as usize;
         let lane = if vector.element == Type::I1 { self.mask_lane(count) } else { vector.element };
-        let part = self.layout(lane, count);
+        let part = self.packed_halves(lane, count).unwrap_or_else(|| self.layout(lane, count));
         Some(Types::from_elem(part.ty, count.div_ceil(part.lanes)))
     }
 }

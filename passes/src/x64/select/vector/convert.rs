@@ -32,6 +32,8 @@ rules! {
     for (Op, Widen) in [(simd::ExtendF, Cvtps2pd), (simd::ExtendSIToFP, Cvtdq2pd)] {
         wide @ Op(a, first) => extend(Widen, wide, a, { first * 4 });
     }
+    wide @ simd::ExtendHalf(a, first) => extend(Cvtph2ps, wide, a, { first * 2 });
+    simd::NarrowHalf(a): vector(v) => UnaryImm(Cvtps2ph, v, span(a), 0, a);
     simd::NarrowF(a): vector(v) => Unary(Cvtpd2ps, v, span(a), a);
     simd::NarrowFPToSI(a): vector(v) => Unary(Cvttpd2dq, v, span(a), a);
     simd::Pack(a: lanes(l), b, fits = fits) => Reinterpret(join_blocks(pack(l, fits, a, b)));
