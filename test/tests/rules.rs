@@ -27,7 +27,10 @@ static SEEN_AT_WORK: LazyLock<Result<FiredRules, Failed>> = LazyLock::new(check_
 
 /// Each rule, and the stage that applies it.
 fn all_rules() -> impl Iterator<Item = (Stage, &'static Pattern)> {
-    let canonical = CONTEXT.dialects().flat_map(|dialect| dialect.canonical).chain([&GENERIC]);
+    let canonical = CONTEXT
+        .dialects()
+        .flat_map(|dialect| dialect.canonical)
+        .chain([&GENERIC, &ropt::passes::optimize::RULES]);
     let lowerings = LOWERINGS.iter().flat_map(|lowering| lowering.patterns);
     let lists =
         canonical.map(|it| (Stage::Optimize, it)).chain(lowerings.map(|it| (Stage::Lower, it)));

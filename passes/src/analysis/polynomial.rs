@@ -48,6 +48,11 @@ impl Polynomial {
         self.terms.iter().flat_map(|term| term.0).filter(|&atom| atom != 0)
     }
 
+    /// Whether it has atoms, and each term with atoms is subtracted.
+    pub fn only_falls(&self) -> bool {
+        !self.terms.is_empty() && self.terms.iter().all(|term| term.1 < 0)
+    }
+
     fn add_term(&mut self, monomial: Monomial, factor: i64) {
         match self.terms.binary_search_by_key(&monomial, |term| term.0) {
             _ if monomial[0] == 0 => self.constant = self.constant.wrapping_add(factor),
@@ -208,6 +213,12 @@ impl Algebra {
         let (def, &[result]) = (ir.def(op), ir.results(op)) else { return None };
         let narrow = self.narrow_width(ir.ty(result));
         if let [input] = *ir.operands(op) {
+            if let Some(cut) = ir.cast::<TruncI>(op) {
+                let needed = if sign == Sign::Signed { Overflow::NSW } else { Overflow::NUW };
+                let is_exact = cut.overflow_flags(ir).contains(needed)
+                    && ir.ty(input).int_width() <= Some(self.bits);
+                return is_exact.then(|| self.within(ir, input, sign, is_fixed, reach));
+            }
             let [from, to] = [input, result].map(|it| ir.ty(it).int_width().unwrap_or(self.bits));
             let inner = match def {
                 _ if from > to || to > self.bits => return None,

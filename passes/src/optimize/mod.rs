@@ -1,8 +1,10 @@
 //! The `optimize` stage, and the optimizations that end `legalize`. `docs/optimizer.md` describes both.
 
 mod costs;
+mod counting;
 mod graph;
 mod nest;
+mod rules;
 mod unroll;
 
 use std::sync::OnceLock;
@@ -11,6 +13,7 @@ use ropt_ir::prelude::*;
 
 pub use self::costs::{Costs, Indexing};
 pub(crate) use self::graph::tidy;
+pub use self::rules::RULES;
 use crate::codegen::Machine;
 use crate::conversion::{PartialConversion, affine, index, scf};
 use crate::transforms::{
@@ -25,11 +28,16 @@ pub const PASS: PassDef =
 
 /// The `optimize` stage. Constants stay where they are, since `materialize` places them. Loops are reshaped
 /// only for a target with pointers of 64 bits.
-#[derive(Default)]
 pub struct Optimize {
     rules: CanonicalRules,
     /// Leaves one kind each of counted loop, load, store and integer arithmetic.
     unify: OnceLock<PartialConversion>,
+}
+
+impl Default for Optimize {
+    fn default() -> Self {
+        Self { rules: CanonicalRules::with(RULES), unify: OnceLock::new() }
+    }
 }
 
 impl Pass for Optimize {
@@ -56,9 +64,14 @@ impl Pass for Optimize {
         promote_cells(ir, root)?;
         self.rules.apply(ir, env, root)?;
         hoist_invariants(ir, root);
+        let machine = machine.filter(|it| it.target.layout().pointer_bits == 64);
+        if machine.is_some() && counting::expose_counters(ir, root)? {
+            self.rules.apply(ir, env, root)?;
+            hoist_invariants(ir, root);
+        }
         merge_equal_ops(ir, root)?;
         forward_memory(ir, root)?;
-        if let Some(machine) = machine.filter(|it| it.target.layout().pointer_bits == 64)
+        if let Some(machine) = machine
             && nest::rewrite_nests(
                 ir,
                 env,

@@ -78,12 +78,18 @@ impl FromStr for Tidiness {
 pub(crate) struct Rules {
     patterns: OnceLock<PatternSet>,
     tidiness: Tidiness,
+    more: &'static [Pattern],
 }
 
 impl Rules {
+    /// The canonical rules and some more.
+    pub(crate) fn with(more: &'static [Pattern]) -> Self {
+        Self { more, ..Self::default() }
+    }
+
     fn get(&self, cx: &Context) -> &PatternSet {
         let of_dialects = cx.dialects().flat_map(|dialect| dialect.canonical.iter().copied());
-        self.patterns.get_or_init(|| PatternSet::new(of_dialects.chain([GENERIC])))
+        self.patterns.get_or_init(|| PatternSet::new(of_dialects.chain([GENERIC, self.more])))
     }
 
     /// Applies them, and tidies blocks. Constants stay where they are.

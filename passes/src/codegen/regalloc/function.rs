@@ -111,6 +111,10 @@ impl Function {
         self.instructions.items[number.index()]
     }
 
+    pub(super) fn block_of(&self, number: Inst) -> u32 {
+        self.instructions.ends.partition_point(|&end| end as usize <= number.index()) as u32 - 1
+    }
+
     fn fresh(&mut self, class: RegClass) -> VReg {
         self.register_count += 1;
         VReg::new(self.register_count - 1, class)

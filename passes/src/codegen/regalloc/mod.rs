@@ -1,6 +1,7 @@
 //! The `regalloc` stage: `regalloc2` picks registers, and the ops take them in place of their values.
 
 mod function;
+mod loops;
 
 use std::cell::RefCell;
 
@@ -18,6 +19,9 @@ use self::function::{Function, SLOT_BYTES, physical, register};
 use super::Machine;
 use super::frame::{Move, STACK_ALIGNMENT};
 use super::isel::children;
+
+/// The most instructions of a function that is allocated again to get spills out of its loops.
+const WORTH_A_SECOND_RUN: usize = 6000;
 
 thread_local! {
     /// The allocator's buffers, which one function leaves to the next.
@@ -63,13 +67,31 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
     let body = op.body(ir);
     let cfg = Cfg::new(ir, body);
     ir.erase_blocks(&cfg.unreachable(ir, body))?;
-    let function = Function::new(ir, machine, &cfg)?;
+    let mut function = Function::new(ir, machine, &cfg)?;
     let environment = environment(machine, function.moves_stack);
     let algorithm = if machine.optimize { Algorithm::Ion } else { Algorithm::Fastalloc };
     let options = RegallocOptions { verbose_log: false, validate_ssa: machine.check, algorithm };
     BUFFERS.with_borrow_mut(|buffers| {
-        let output = regalloc2::run_with_ctx(&function, &environment, &options, buffers)
-            .map_err(|error| ir.error(op, format!("cannot be given registers: {error}")))?;
+        let run = |ir: &Ir, function: &Function, buffers: &mut Ctx| {
+            regalloc2::run_with_ctx(function, &environment, &options, buffers)
+                .map(drop)
+                .map_err(|error| ir.error(op, format!("cannot be given registers: {error}")))
+        };
+        run(ir, &function, buffers)?;
+        let in_frame = buffers
+            .output
+            .edits
+            .iter()
+            .filter(|(_, Edit::Move { from, to })| from.is_stack() || to.is_stack());
+        if machine.optimize
+            && buffers.output.num_spillslots > 0
+            && function.num_insts() <= WORTH_A_SECOND_RUN
+            && loops::isolate_hot_loops(ir, &cfg, in_frame.map(|it| function.block_of(it.0.inst())))
+        {
+            function = Function::new(ir, machine, &cfg)?;
+            run(ir, &function, buffers)?;
+        }
+        let output = &buffers.output;
         if machine.check {
             let mut checker = Checker::new(&function, &environment);
             checker.prepare(output);

@@ -35,7 +35,7 @@ pub(super) fn hoist_invariants(ir: &mut Ir, shape: &Shape) {
 }
 
 /// Moves an op of block `number` out of at most that many loops.
-pub(super) fn hoist(ir: &mut Ir, shape: &Shape, op: Op, number: u32, loops: usize) {
+fn hoist(ir: &mut Ir, shape: &Shape, op: Op, number: u32, loops: usize) {
     // Each operand's block dominates the op, so those before a loop's header are outside that loop.
     let latest = ir.operands(op).iter().map(|&operand| shape.home(ir, operand)).max().unwrap_or(0);
     let left = shape.around(number).take(loops).take_while(|&header| latest < header);

@@ -7,7 +7,6 @@ use ropt_ir::Use;
 use ropt_ir::prelude::*;
 
 use super::erase_dead;
-use super::hoist::hoist;
 use super::shape::Shape;
 use crate::analysis::polynomial::{Algebra, Atom, Polynomial, Sign};
 use crate::codegen::Machine;
@@ -85,16 +84,10 @@ pub(super) fn reduce_strength(ir: &mut Ir, machine: &Machine, shape: &Shape) -> 
         if groups.is_empty() || groups.len() > MAX_GROUPS {
             continue;
         }
-        let before = ir.previous_op(entrance);
         reducer.rewrite(ir, &costs, &groups)?;
         if blocks.len() == 1 {
             reducer.replace_test(ir)?;
         }
-        let made = std::iter::successors(ir.previous_op(entrance), |&op| ir.previous_op(op));
-        let made: Vec<Op> =
-            made.take_while(|&op| Some(op) != before && ir.is_speculatable(op)).take(256).collect();
-        let preheader = shape.entries_and_latches(header).0[0];
-        made.into_iter().rev().for_each(|op| hoist(ir, shape, op, preheader, usize::MAX));
     }
     Ok(())
 }
@@ -345,12 +338,17 @@ impl Reducer<'_> {
 
     /// Whether the loop is entered only if `init < bound`.
     fn is_guarded(&self, ir: &Ir, init: Value, bound: Value) -> bool {
-        let preheader = self.shape.entries_and_latches(self.header).0[0];
-        let &[guard] = self.shape.cfg.predecessors(preheader) else { return false };
-        let branch = ir.last_op(self.shape.block(guard)).and_then(|end| ir.cast::<cf::CondBr>(end));
-        let test = branch.filter(|it| ir.successors(it.op())[0] == self.shape.block(preheader));
-        test.and_then(|it| ir.produced_by::<CmpI>(it.condition(ir))).is_some_and(|it| {
-            (it.predicate(ir), it.lhs(ir), it.rhs(ir)) == (IntPredicate::Slt, init, bound)
-        })
+        let is_guard = |block: u32| {
+            let &[from] = self.shape.cfg.predecessors(block) else { return None };
+            let branch = ir.cast::<cf::CondBr>(ir.last_op(self.shape.block(from))?)?;
+            let test = ir.produced_by::<CmpI>(branch.condition(ir))?;
+            let (predicate, sides) = (test.predicate(ir), (test.lhs(ir), test.rhs(ir)));
+            let is_below = [(IntPredicate::Slt, (init, bound)), (IntPredicate::Sgt, (bound, init))]
+                .contains(&(predicate, sides));
+            Some(is_below && ir.successors(branch.op())[0] == self.shape.block(block))
+        };
+        let above =
+            std::iter::successors(Some(self.header), |&it| self.shape.dominators.parent(it));
+        above.take(8).any(|block| is_guard(block) == Some(true))
     }
 }

@@ -1,6 +1,7 @@
 //! The optimizations that need branches, pointers and legal types. They end the `legalize` stage, and make
 //! only ops that every target has for its word.
 
+mod conditions;
 mod hoist;
 mod induction;
 mod rotate;
@@ -27,6 +28,10 @@ pub(crate) fn tidy(ir: &mut Ir, machine: &Machine, function: func::Func) -> Resu
     select::convert_branches(ir, body)?;
     simplify_blocks(ir, op, true)?;
     let mut shape = Shape::new(ir, body);
+    if conditions::decide_branches(ir, &shape) {
+        simplify_blocks(ir, op, true)?;
+        shape = Shape::new(ir, body);
+    }
     if shape.headers().next().is_none() {
         return Ok(());
     }

@@ -205,13 +205,15 @@ impl Nest {
         let (low, high) = (ends[2].1.minus(&ends[1].1), ends[3].1.minus(&ends[0].1));
         match stride.as_constant() {
             Some(0) => None,
-            Some(..0) => Some((stride.scaled(-1), high.scaled(-1), low.scaled(-1))),
+            number if number.map_or(stride.only_falls(), |it| it < 0) => {
+                Some((stride.scaled(-1), high.scaled(-1), low.scaled(-1)))
+            }
             _ => Some((stride, low, high)),
         }
     }
 
-    /// A bound that is free of the variables of some loops. A factor that is no constant is taken to be at
-    /// least 0, and added to `signs`.
+    /// A bound that is free of the variables of some loops. A factor that is no constant is taken to have
+    /// the sign that it shows, which is added to `signs`.
     pub fn bound(
         &self,
         polynomial: &Polynomial,
@@ -227,10 +229,11 @@ impl Nest {
             let (factor, rest) = bound
                 .split(own.variable)
                 .filter(|it| it.0.constant.unsigned_abs() <= MAX_FACTOR)?;
-            let rises = factor.as_constant().is_none_or(|it| it > 0);
+            let rises = factor.as_constant().map_or(!factor.only_falls(), |it| it > 0);
             bound = rest.plus(1, &factor.times(&own.range[usize::from(rises == is_upper)])?);
-            if factor.as_constant().is_none() && !signs.contains(&factor) {
-                signs.push(self.is_fixed(&factor, 0).then_some(factor)?);
+            let assumed = factor.scaled(if rises { 1 } else { -1 });
+            if factor.as_constant().is_none() && !signs.contains(&assumed) {
+                signs.push(self.is_fixed(&assumed, 0).then_some(assumed)?);
             }
         }
         Some(bound)
@@ -263,7 +266,8 @@ impl Nest {
                 assumed.extend(signs);
             }
         }
-        if clause.is_empty() {
+        // Sizes are seldom small enough for a test that only gets harder as they grow.
+        if clause.iter().all(Polynomial::only_falls) {
             return false;
         }
         assumed.into_iter().for_each(|sign| needs.of_nest.add_clause([sign].into_iter().collect()));

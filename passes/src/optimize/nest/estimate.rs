@@ -267,6 +267,14 @@ impl Profile {
         profile
     }
 
+    /// How many copies of a scalar trip are worth making, and the time that each trip then saves.
+    pub fn unrolling(&self) -> Option<(i64, f32)> {
+        let work = self.work[0].fixed;
+        let copies = if work <= 14.0 { 4 } else { 2 };
+        (work <= 28.0 && self.latency < work + PER_TRIP)
+            .then_some((copies, PER_TRIP - PER_TRIP / copies as f32))
+    }
+
     fn trip(
         &self,
         costs: &Costs,
@@ -319,11 +327,14 @@ impl<'a> Vectors<'a> {
         } else {
             costs.masked_load.is_some()
         };
-        match self.lanes.can_be_masked && masks_well && self.lanes.widest >= 4 {
-            true => vec![Stage::Whole(wide), Stage::Masked(narrow)],
-            false if wide > narrow => vec![Stage::Whole(wide), Stage::Whole(narrow)],
-            false => vec![Stage::Whole(wide)],
+        if self.lanes.can_be_masked && masks_well && self.lanes.widest >= 4 {
+            return vec![Stage::Whole(wide), Stage::Masked(narrow)];
         }
+        let rest = [(wide > narrow, narrow), (narrow >= 16, narrow / 4)]
+            .into_iter()
+            .filter(|it| it.0)
+            .map(|it| it.1);
+        [wide].into_iter().chain(rest).map(Stage::Whole).collect()
     }
 }
 

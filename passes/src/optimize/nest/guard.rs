@@ -183,12 +183,22 @@ impl Apart {
 
 /// Moves a loop into a conditional, whose other branch gets a copy.
 pub(super) fn version(ir: &mut Ir, op: Op, condition: Value) -> scf::If {
+    wrap(ir, op, condition, |ir| {
+        let copy = ir.clone_op(op, &mut Mapping::default());
+        ir.results(copy).into()
+    })
+}
+
+/// Moves an op into a conditional. `otherwise` fills the other branch.
+pub(super) fn wrap(
+    ir: &mut Ir,
+    op: Op,
+    condition: Value,
+    otherwise: impl Fn(&mut Ir) -> Values,
+) -> scf::If {
     ir.build_before(op);
-    let wrapper =
-        scf::If::with_branches(ir, &ir.types(ir.results(op)), condition, |ir, is_rewritten| {
-            let own = if is_rewritten { op } else { ir.clone_op(op, &mut Mapping::default()) };
-            Values::from_slice(ir.results(own))
-        });
+    let branch = |ir: &mut Ir, holds| if holds { ir.results(op).into() } else { otherwise(ir) };
+    let wrapper = scf::If::with_branches(ir, &ir.types(ir.results(op)), condition, branch);
     let block = ir.only_block(wrapper.op(), 0);
     for at in 0..ir.results(op).len() {
         ir.replace_uses_if(ir.results(op)[at], wrapper.results(ir)[at], |ir, it| {

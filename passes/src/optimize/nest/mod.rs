@@ -95,11 +95,12 @@ impl Rewriter<'_, '_> {
 
     fn rewrite(&mut self, ir: &mut Ir, mut nest: Nest) -> Result<bool> {
         let (body, mut changed) = (nest.loops[0].body, false);
-        for phase in 0..3 {
+        for phase in 0..4 {
             let has_changed = match phase {
-                0 => self.keep_in_registers(ir, &nest)?,
+                0 => self.keep_in_registers(ir, &nest, true)?,
                 1 => self.reorder(ir, &nest),
-                _ => self.split_at_conflicts(ir, &nest),
+                2 => self.split_at_conflicts(ir, &nest),
+                _ => self.keep_in_registers(ir, &nest, false)?,
             };
             if has_changed {
                 changed = true;
@@ -119,7 +120,8 @@ impl Rewriter<'_, '_> {
                 (nest.op(ir, number).op(), || actions.iter().flat_map(|it| &it.vectors));
             if let Some(action) = actions.iter().find(|it| it.number == number && it.copies > 1) {
                 self.remark(ir, op, || {
-                    format!("this loop is unrolled and jammed, {} trips at a time", action.copies)
+                    let jammed = if nest.is_innermost(number) { "" } else { " and jammed" };
+                    format!("this loop is unrolled{jammed}, {} trips at a time", action.copies)
                 });
             }
             if let Some((_, stages)) = vectors().find(|it| it.0 == number) {
@@ -151,7 +153,7 @@ impl Rewriter<'_, '_> {
                     .for_each(|lanes| vectorize::vectorize(ir, nest, lanes, stages));
             }
             if action.copies > 1 {
-                jam::jam(ir, op, action.copies, true);
+                jam::jam(ir, op, action.copies, !nest.is_innermost(action.number));
             }
         }
         !actions.is_empty()

@@ -74,7 +74,11 @@ impl Rewriter<'_, '_> {
         let total = |number| references.iter().map(|it| bytes(it, number)).sum::<i64>();
         let is_long = |number: usize| nest.loops[number].trips.is_none_or(|it| it >= 8);
         let types = [outer, inner].map(|it| ir.ty(ir.args(nest.loops[it].body)[0]));
+        // Inside, such a store would make each trip wait for the one before.
+        let accumulates =
+            references.iter().any(|it| it.access.stored.is_some() && bytes(it, outer) == 0);
         if nest.is_innermost(inner)
+            && !accumulates
             && 2 * total(outer) <= total(inner)
             && is_long(outer)
             && types[0] == types[1]

@@ -79,7 +79,10 @@ impl<'a> Planner<'a> {
             plain.add(own_plain);
         }
         let before = self.shape(number, &self.scalars[number..], &[]).cost(1);
-        let jammed = self.jammed(number, &plain, runs, before);
+        let jammed = match self.nest.is_innermost(number) {
+            true => self.unrolled(number, runs, before),
+            false => self.jammed(number, &plain, runs, before),
+        };
         let vectorized = self.vectorized(number, runs, before);
         (best.or_better(jammed).or_better(vectorized.clone()), plain.or_better(vectorized))
     }
@@ -130,7 +133,16 @@ impl<'a> Planner<'a> {
         let lanes = self.lanes[number].as_ref().ok()?;
         let mut vectors = [Vectors::new(ir, nest, costs, lanes, 0)];
         let mut choices = Vec::new();
-        for registers in self.factors(number, if nest.is_innermost(number) { 4 } else { 8 }) {
+        // Lanes that are accessed alone each wait in a register of their own.
+        let is_scattered = lanes.accesses.values().any(|it| it.0 == Layout::Scattered);
+        let most = if is_scattered {
+            1
+        } else if nest.is_innermost(number) {
+            4
+        } else {
+            8
+        };
+        for registers in self.factors(number, most) {
             vectors[0].registers = registers;
             let gain = self.gain(
                 runs,
@@ -156,6 +168,20 @@ impl<'a> Planner<'a> {
         }
         self.lanes[number] = Err(obstacle);
         None
+    }
+
+    /// Only a loop that spends much of its time on counting and jumping gains.
+    fn unrolled(&self, number: usize, runs: f32, before: Cost) -> Option<Plan> {
+        let own = &self.nest.loops[number];
+        let (copies, saved) = self.scalars[number]
+            .unrolling()
+            .filter(|_| own.step.is_some() && own.trips.is_none_or(|it| it >= 16))?;
+        let after = Cost {
+            time: before.time - saved * trips_of(self.nest, number),
+            size: before.size * (1 + copies) as f32,
+        };
+        let actions = vec![Action { number, copies, vectors: Vec::new(), needs: Needs::default() }];
+        Some(Plan { gain: self.gain(runs, before, after), actions })
     }
 
     /// `inner` vectorizes loops inside it, which is kept, but perhaps at another width.

@@ -27,19 +27,36 @@ struct Kept {
 }
 
 impl Rewriter<'_, '_> {
-    /// Tells whether anything changed.
-    pub(super) fn keep_in_registers(&mut self, ir: &mut Ir, nest: &Nest) -> Result<bool> {
+    /// Takes the elements that are written, or else the others. Tells whether anything changed.
+    pub(super) fn keep_in_registers(
+        &mut self,
+        ir: &mut Ir,
+        nest: &Nest,
+        written: bool,
+    ) -> Result<bool> {
         let (mut kept, mut tests, mut is_taken) =
             (Vec::new(), Tests::default(), vec![false; nest.references.len()]);
         for number in 0..nest.loops.len() {
             let count = kept.len();
             for at in nest.loops[number].references.clone() {
                 let mut needs = Needs::default();
-                let candidate = (!is_taken[at] && kept.len() < count + MAX_KEPT)
-                    .then_some(&nest.references[at]);
-                let found = candidate.and_then(|it| {
-                    fixed(ir, nest, number, it, &mut needs)
-                        .or_else(|| handed_on(ir, nest, number, it, &mut needs))
+                let own = &nest.references[at];
+                let found = match (
+                    is_taken[at] || kept.len() == count + MAX_KEPT,
+                    written,
+                    own.access.stored,
+                ) {
+                    (false, true, Some(_)) | (false, false, None) => {
+                        fixed(ir, nest, number, own, &mut needs)
+                    }
+                    (false, false, Some(_)) | (true, ..) | (_, true, None) => None,
+                };
+                // A load alone is not worth a test that may well fail.
+                let found = found.filter(|_| written || needs.of_scope.count() == 0);
+                let is_open = found.is_none() && !written && !is_taken[at];
+                let found = found.or_else(|| {
+                    needs = Needs::default();
+                    is_open.then(|| handed_on(ir, nest, number, own, &mut needs))?
                 });
                 let is_free = |it: &Kept| {
                     (0..is_taken.len()).all(|at| !is_taken[at] || !it.has(&nest.references[at]))
@@ -56,6 +73,13 @@ impl Rewriter<'_, '_> {
             }
         }
         self.guard.assume(ir, nest, &tests);
+        for same in kept.chunk_by_mut(|a, b| a.number == b.number) {
+            let own = [nest.loops[same[0].number].body];
+            if same.iter().any(|it| it.guards == own) {
+                only_if_it_runs(ir, loop_of(ir, own[0]));
+                same.iter_mut().for_each(|it| it.guards.retain(|&body| body != own[0]));
+            }
+        }
         let places: Vec<Option<Values>> = kept.iter().map(|it| it.first_place(ir, nest)).collect();
         // A place is held by a load while other rewrites replace the values that it names.
         let loads: Vec<Op> =
@@ -224,14 +248,17 @@ impl Kept {
     }
 }
 
-/// Puts an op, whose result is not used yet, under a condition. Without it, the result is 0.
+fn only_if_it_runs(ir: &mut Ir, op: scf::For) {
+    ir.build_before(op.op());
+    let runs = CmpI::build(ir, IntPredicate::Slt, op.lower_bound(ir), op.upper_bound(ir));
+    super::guard::wrap(ir, op.op(), runs, |ir| op.inits(ir).into());
+}
+
+/// Puts an op under a condition. Without it, the result is 0.
 fn only_if(ir: &mut Ir, condition: Option<Value>, op: Op) -> Values {
-    let (results, types) = (Values::from_slice(ir.results(op)), ir.types(ir.results(op)));
-    let Some(condition) = condition else { return results };
-    ir.build_before(op);
-    let wrapper = scf::If::with_branches(ir, &types, condition, |ir, holds| {
-        if holds { results.clone() } else { types.iter().map(|&ty| super::zero(ir, ty)).collect() }
-    });
-    ir.move_op(op, ir.start_of(ir.only_block(wrapper.op(), 0)));
+    let Some(condition) = condition else { return ir.results(op).into() };
+    let zeros =
+        |ir: &mut Ir| ir.types(ir.results(op)).iter().map(|&ty| super::zero(ir, ty)).collect();
+    let wrapper = super::guard::wrap(ir, op, condition, zeros);
     Values::from_slice(wrapper.results(ir))
 }
