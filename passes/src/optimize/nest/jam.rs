@@ -34,8 +34,13 @@ pub(super) fn legality(
             return Err("one trip may touch what another writes");
         }
     }
+    // What is loaded from a fixed place may be what the copy before has handed on.
+    let is_direct = |value| {
+        let op = ir.producer(value).filter(|&op| ir.is_speculatable(op));
+        op.is_some_and(|op| ir.operands(op).iter().all(|&it| !nest.is_inside(it, number)))
+    };
     let is_shared = |&value: &Value| {
-        !nest.is_inside(value, number) || (!hands_on && nest.variance(value) & own.bit == 0)
+        !nest.is_inside(value, number) || is_direct(value) || (!hands_on && nest.variance(value) & own.bit == 0)
     };
     let mut last_loop = None;
     for inner in own.loops.clone().skip(1).map(|it| nest.op(ir, it).op()) {

@@ -10,6 +10,7 @@ mod order;
 mod plan;
 mod reduction;
 mod registers;
+mod repeats;
 mod split;
 mod stages;
 mod vectorize;
@@ -95,11 +96,12 @@ impl Rewriter<'_, '_> {
 
     fn rewrite(&mut self, ir: &mut Ir, mut nest: Nest) -> Result<bool> {
         let (body, mut changed) = (nest.loops[0].body, false);
-        for phase in 0..4 {
+        for phase in 0..5 {
             let has_changed = match phase {
-                0 => self.keep_in_registers(ir, &nest, true)?,
-                1 => self.reorder(ir, &nest),
-                2 => self.split_at_conflicts(ir, &nest),
+                0 => self.drop_repeats(ir, &nest)?,
+                1 => self.keep_in_registers(ir, &nest, true)?,
+                2 => self.reorder(ir, &nest),
+                3 => self.split_at_conflicts(ir, &nest),
                 _ => self.keep_in_registers(ir, &nest, false)?,
             };
             if has_changed {

@@ -50,6 +50,9 @@ pub(super) struct Planner<'a> {
     pub lanes: Vec<Result<Lanes, &'static str>>,
 }
 
+/// More lanes would leave too many trips to the narrower stages.
+const MAX_LANES: i64 = 64;
+
 pub(super) const NO_GAIN: &str = "it would not pay";
 
 impl<'a> Planner<'a> {
@@ -134,7 +137,8 @@ impl<'a> Planner<'a> {
         let mut vectors = [Vectors::new(ir, nest, costs, lanes, 0)];
         let mut choices = Vec::new();
         // Lanes that are accessed alone each wait in a register of their own.
-        let is_scattered = lanes.accesses.values().any(|it| it.0 == Layout::Scattered);
+        let mut innermost = nest.references_in(number).iter().filter(|it| nest.is_innermost(it.within));
+        let is_scattered = innermost.any(|it| lanes.accesses[&it.access.op].0 == Layout::Scattered);
         let most = if is_scattered {
             1
         } else if nest.is_innermost(number) {
@@ -142,7 +146,7 @@ impl<'a> Planner<'a> {
         } else {
             8
         };
-        for registers in self.factors(number, most) {
+        for registers in self.factors(number, most.min(MAX_LANES * i64::from(lanes.widest) / i64::from(costs.vector_bytes))) {
             vectors[0].registers = registers;
             let gain = self.gain(
                 runs,
