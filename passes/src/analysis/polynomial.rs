@@ -289,7 +289,7 @@ impl Algebra {
                 *factor < 0,
             )
         });
-        let mut sum = None;
+        let (mut sum, mut constant) = (None, polynomial.constant);
         let add = |ir: &mut Ir, sum: Option<Value>, term| match sum {
             Some(sum) if is_pointer(ir, sum) => mem::Offset::build(ir, sum, term),
             Some(sum) => AddI::build(ir, sum, term),
@@ -305,6 +305,9 @@ impl Algebra {
                 let other = self.build_atom(ir, atom);
                 term = MulI::build(ir, term, other);
             }
+            if sum.is_none() && factor == -1 {
+                sum = Some(arith::integer(ir, self.word, std::mem::take(&mut constant)));
+            }
             if let Some(sum) = sum.as_mut().filter(|sum| factor == -1 && !is_pointer(ir, **sum)) {
                 *sum = SubI::build(ir, *sum, term);
                 continue;
@@ -316,9 +319,9 @@ impl Algebra {
             sum = Some(add(ir, sum, term));
         }
         match sum {
-            Some(sum) if polynomial.constant == 0 => sum,
+            Some(sum) if constant == 0 => sum,
             _ => {
-                let constant = arith::integer(ir, self.word, polynomial.constant);
+                let constant = arith::integer(ir, self.word, constant);
                 add(ir, sum, constant)
             }
         }

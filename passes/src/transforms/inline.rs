@@ -18,6 +18,9 @@ pub struct Inline {
 /// A function grows by at most its own size and this many times [`Inline::where_it_pays`].
 const GROWTH: usize = 16;
 
+/// The size of a counted loop. It dwarfs the cost of a call, and grows when it is vectorized.
+const COUNTED_LOOP: usize = 100;
+
 struct Function {
     op: Op,
     /// Its calls of functions of the same table, by their numbers.
@@ -106,7 +109,11 @@ impl Table {
 
     fn note(&mut self, ir: &Ir, own: usize, op: Op) {
         let (def, function) = (ir.def(op), &mut self.functions[own]);
-        function.size += usize::from(!def.has(Traits::CONSTANT));
+        let counts = !ir.regions(op).is_empty()
+            && def.interface::<LoopLike>().is_some()
+            && def != scf::While::DEF;
+        function.size +=
+            if counts { COUNTED_LOOP } else { usize::from(!def.has(Traits::CONSTANT)) };
         function.needs_scope = function.needs_scope
             || def.interface::<OperandCheck>().is_some()
             || def.interface::<StackCell>().is_some_and(|cell| cell.0(ir, op).is_none());

@@ -8,7 +8,7 @@ use ropt_ir::prelude::*;
 use super::dependence::{ALL_LATER, Question};
 use super::guard::Needs;
 use super::model::{Nest, Reference};
-use super::stages::{advanced, erase_if_done, take_groups};
+use super::stages::{Stages, advanced};
 use crate::analysis::alias::Access;
 
 /// What it takes to run up to `copies` trips of a loop side by side, or why that cannot be done.
@@ -40,7 +40,9 @@ pub(super) fn legality(
         op.is_some_and(|op| ir.operands(op).iter().all(|&it| !nest.is_inside(it, number)))
     };
     let is_shared = |&value: &Value| {
-        !nest.is_inside(value, number) || is_direct(value) || (!hands_on && nest.variance(value) & own.bit == 0)
+        !nest.is_inside(value, number)
+            || is_direct(value)
+            || (!hands_on && nest.variance(value) & own.bit == 0)
     };
     let mut last_loop = None;
     for inner in own.loops.clone().skip(1).map(|it| nest.op(ir, it).op()) {
@@ -90,8 +92,9 @@ fn is_handed_on(ir: &Ir, nest: &Nest, number: usize, a: &Reference, b: &Referenc
 /// whose place is the same for all. Without, the loop has no loops inside, and is just unrolled.
 pub(super) fn jam(ir: &mut Ir, op: scf::For, copies: i64, shares: bool) {
     let (body, step) = (ir.only_block(op.op(), 0), ir.constant_int(op.step(ir)).unwrap_or(1));
+    let mut stages = Stages::new(op);
     let groups =
-        take_groups(ir, op, copies, &Values::from_slice(op.inits(ir)), |ir, variable, carried| {
+        stages.take(ir, copies, &Values::from_slice(op.inits(ir)), |ir, variable, carried| {
             let mut jammer = Jammer {
                 copies: vec![Mapping::default(); copies as usize],
                 differing: ir.args(body).iter().copied().collect(),
@@ -106,7 +109,7 @@ pub(super) fn jam(ir: &mut Ir, op: scf::For, copies: i64, shares: bool) {
             jammer.carried
         });
     ir.set_operand_group(op.op(), scf::For::INITS, &Values::from_slice(groups.results(ir)));
-    erase_if_done(ir, op);
+    stages.finish(ir);
 }
 
 struct Jammer {

@@ -137,7 +137,8 @@ impl<'a> Planner<'a> {
         let mut vectors = [Vectors::new(ir, nest, costs, lanes, 0)];
         let mut choices = Vec::new();
         // Lanes that are accessed alone each wait in a register of their own.
-        let mut innermost = nest.references_in(number).iter().filter(|it| nest.is_innermost(it.within));
+        let mut innermost =
+            nest.references_in(number).iter().filter(|it| nest.is_innermost(it.within));
         let is_scattered = innermost.any(|it| lanes.accesses[&it.access.op].0 == Layout::Scattered);
         let most = if is_scattered {
             1
@@ -146,7 +147,10 @@ impl<'a> Planner<'a> {
         } else {
             8
         };
-        for registers in self.factors(number, most.min(MAX_LANES * i64::from(lanes.widest) / i64::from(costs.vector_bytes))) {
+        for registers in self.factors(
+            number,
+            most.min(MAX_LANES * i64::from(lanes.widest) / i64::from(costs.vector_bytes)),
+        ) {
             vectors[0].registers = registers;
             let gain = self.gain(
                 runs,
@@ -202,6 +206,14 @@ impl<'a> Planner<'a> {
         if !is_near
             || !(own.loops.clone().skip(1).any(is_carrying)
                 || nest.references_in(number).iter().any(is_shared))
+        {
+            return None;
+        }
+        // Copies that only repeat the same work on the same data would wait for each other.
+        if nest
+            .references_in(number)
+            .iter()
+            .all(|it| nest.variance_of(it.access.place(ir)) & own.bit == 0)
         {
             return None;
         }

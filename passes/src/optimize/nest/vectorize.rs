@@ -8,7 +8,7 @@ use ropt_ir::prelude::*;
 
 use super::lanes::{Lanes, Layout};
 use super::model::Nest;
-use super::stages::{advanced, take_groups};
+use super::stages::{Stages, advanced};
 use crate::analysis::alias::Access;
 
 /// A loop that takes some of the trips.
@@ -24,6 +24,7 @@ pub(super) enum Stage {
 pub(super) fn vectorize(ir: &mut Ir, nest: &Nest, lanes: &Lanes, stages: &[Stage]) {
     let (op, body) = (nest.op(ir, lanes.number), nest.loops[lanes.number].body);
     let step = nest.loops[lanes.number].step.unwrap_or(1);
+    let mut rest = Stages::new(op);
     for &stage in stages {
         let (Stage::Whole(width) | Stage::Masked(width)) = stage;
         let (made, history) = Default::default();
@@ -48,7 +49,7 @@ pub(super) fn vectorize(ir: &mut Ir, nest: &Nest, lanes: &Lanes, stages: &[Stage
             emitter.finish_under_mask(ir, op, body);
             return ir.replace(op.op(), &[]);
         }
-        let groups = take_groups(ir, op, width, &starts, |ir, variable, carried| {
+        let groups = rest.take(ir, width, &starts, |ir, variable, carried| {
             emitter.trip(ir, body, variable, carried)
         });
         for (at, reduction) in lanes.reductions.iter().enumerate() {
@@ -56,7 +57,7 @@ pub(super) fn vectorize(ir: &mut Ir, nest: &Nest, lanes: &Lanes, stages: &[Stage
         }
         ir.set_operand_group(op.op(), scf::For::INITS, &inits);
     }
-    super::stages::erase_if_done(ir, op);
+    rest.finish(ir);
 }
 
 /// What stands for a value of the scalar loop.
