@@ -25,6 +25,16 @@ const VALUES: &[&str] = &[
     "%t = cmpi ult, %a, %b; %x = extui %t; %r = addi %c, %x",
     "%t = cmpi ugt, %a, %b; %x = extui %t; %r = subi %c, %x",
     "%t = cmpi ult, %a, %b; %x = extui %t; %y = addi %c, %a; %r = addi %x, %y",
+    // An operand that is shifted, inverted or multiplied on its way in.
+    "%x = shrsi %a, #3; %r = subi %b, %x",
+    "%x = shrui %a, #W-1; %r = andi %x, %b",
+    "%x = shli %a, #5; %r = ori %b, %x",
+    "%x = shrui %a, #2; %r = xori %b, %x",
+    "%x = xori %a, #-1; %r = ori %b, %x",
+    "%x = xori %a, #-1; %r = xori %x, %b",
+    "%x = muli %a, %b; %r = subi %c, %x",
+    "%x = shrui %a, #4; %r = andi %x, #15",
+    "%x = shrui %a, #W-2; %r = andi %x, #15",
     // A second user of the same flags.
     "%t = cmpi slt, %a, %b; %x = select %t, %a, %c; %y = select %t, %c, %b; %r = subi %x, %y",
     "%t = cmpi ule, %a, %b; %x = select %t, %a, %c; %y = extui %t; %r = xori %x, %y",
@@ -38,6 +48,8 @@ const VALUES: &[&str] = &[
 const CONDITIONS: &[&str] = &[
     "%x = andi %a, %b; %t = cmpi eq, %x, #0",
     "%x = andi %a, #-128; %t = cmpi ne, %x, #0",
+    "%x = andi %a, #64; %t = cmpi eq, %x, #0",
+    "%x = andi %a, #64; %t = cmpi ne, %x, #0",
     "%x = shrui %a, %n; %y = andi %x, #1; %t = cmpi ne, %y, #0",
     "%x = shli #1, %n; %y = andi %x, %a; %t = cmpi eq, %y, #0",
     "%x = shrsi %a, %n; %t = trunci %x",

@@ -7,7 +7,7 @@ use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
 use super::layout::Flow;
-use super::registers::RegisterSet;
+use super::registers::{Liveness, RegisterSet};
 use crate::codegen::Target;
 
 /// The most copies that are made ahead of a branch, and so also on the path that does not need them.
@@ -50,7 +50,7 @@ pub(super) fn skip_empty_blocks(ir: &mut Ir, body: Region) -> Result {
 
 /// Empties the blocks that hold the allocator's copies for an edge, where the branch's other edge does
 /// not mind those being made first. The copies for a loop's exit stay out of the loop.
-pub(super) fn hoist_copies(ir: &mut Ir, flow: &Flow) {
+pub(super) fn hoist_copies(ir: &mut Ir, flow: &Flow, liveness: &Liveness) {
     for &block in flow.cfg.blocks() {
         let Some(branch) = ir.last_op(block).and_then(|end| MachineOp::of(ir, end)) else {
             continue;
@@ -60,9 +60,10 @@ pub(super) fn hoist_copies(ir: &mut Ir, flow: &Flow) {
             if let Some((copies, written)) = only_copies(ir, edge)
                 && flow.depth(edge) >= flow.depth(block)
                 && !written.meets(RegisterSet::read_by(ir, branch))
-                && !written.may_be_read_from(ir, other)
+                && !written.meets(liveness.live_in(other))
             {
                 copies.into_iter().for_each(|copy| ir.move_op(copy, Cursor::Before(branch.op)));
+                break;
             }
         }
     }
@@ -137,18 +138,19 @@ pub(super) fn copy_small_blocks(ir: &mut Ir, body: Region, unique: &[Block]) -> 
         copy_ops(ir, to, block);
         has_copied = true;
         // A copy of a switch's range check falls into a copy of its jump.
-        let (Some(after), Some(end)) = (ir.next_block(to), ir.last_op(block)) else { continue };
-        let is_table = ir
-            .last_op(after)
-            .and_then(|end| MachineOp::of(ir, end))
-            .is_some_and(|it| it.is_table());
-        if let Some(edge) = ir.successors(end).iter().position(|&it| it == after)
-            && is_table
-            && ir.successors(end).len() == 2
-            && can_copy(ir, after)
+        let Some(end) = ir.last_op(block).filter(|&end| ir.successors(end).len() == 2) else {
+            continue;
+        };
+        let dispatches = |&to: &Block| {
+            ir.last_op(to).and_then(|end| MachineOp::of(ir, end)).is_some_and(|it| it.is_table())
+        };
+        if let Some(edge) = ir.successors(end).iter().position(dispatches)
+            && let table = ir.successors(end)[edge]
+            && Some(table) != ir.next_block(block)
+            && can_copy(ir, table)
         {
             let copy = ir.insert_block_after(block, &[]);
-            copy_ops(ir, after, copy);
+            copy_ops(ir, table, copy);
             ir.set_successor(end, edge, copy);
         }
     }

@@ -2,6 +2,7 @@
 //! their order.
 
 mod branches;
+mod copies;
 mod layout;
 mod registers;
 mod tail_calls;
@@ -11,7 +12,7 @@ use ropt_dialects::machine::{self, Address, Base, MachineOp, Properties, Registe
 use ropt_ir::prelude::*;
 
 use self::layout::Flow;
-use self::registers::RegisterSet;
+use self::registers::{Liveness, RegisterSet};
 use self::wrap::Framed;
 use super::abi::align_up;
 use super::isel::children;
@@ -129,11 +130,8 @@ struct Survey {
 impl Survey {
     fn new(ir: &Ir, target: &dyn Target, function: machine::Func, frame: &Frame) -> Result<Self> {
         let mut survey = Self::default();
-        for op in ir.walk(function.op()) {
-            let it = MachineOp::of(ir, op).filter(|it| it.is_allocated(ir));
-            let it = it.ok_or_else(|| {
-                ir.error(op, "is no instruction with registers, so its frame cannot be made")
-            })?;
+        for it in ir.walk(function.op()).filter_map(|op| MachineOp::of(ir, op)) {
+            let op = it.op;
             survey.written = survey.written.with(RegisterSet::written_by(ir, it));
             if let Some(assembly) = ir.cast(op) {
                 let (written, calls) = super::asm::written(ir, target, assembly)?;
@@ -172,35 +170,39 @@ impl Survey {
 
 fn finish(ir: &mut Ir, machine: &Machine, function: machine::Func) -> Result {
     let (target, body, mut frame) = (machine.target, function.body(ir), place_slots(ir, function)?);
-    let survey = Survey::new(ir, target, function, &frame)?;
     let (preserved, has_branches) = (target.registers().preserved, ir.single_block(body).is_none());
-    if machine.optimize && has_branches {
-        branches::hoist_copies(ir, &Flow::new(ir, body));
+    let is_allocated = |&op: &Op| MachineOp::of(ir, op).is_some_and(|it| it.is_allocated(ir));
+    if let Some(op) = ir.walk(function.op()).find(|op| !is_allocated(op)) {
+        return Err(ir.error(op, "is no instruction with registers, so its frame cannot be made"));
+    }
+    if machine.optimize {
+        let flow = Flow::new(ir, body);
+        let liveness = Liveness::new(ir, &flow.cfg);
+        copies::remove(ir, &liveness, flow.cfg.blocks(), target.layout().pointer_bits)?;
+        branches::hoist_copies(ir, &flow, &liveness);
     }
     if has_branches {
         branches::skip_empty_blocks(ir, body)?;
     }
-    // What cannot be reached is gone by now, which only IR that was written by hand can notice.
-    let mut calls: Vec<_> =
-        survey.calls.iter().copied().filter(|it| ir.contains_op(it.op)).collect();
-    if machine.optimize && !survey.exposes_frame() && tail_calls::make(ir, target, &calls)? {
-        calls.retain(|it| MachineOp::of(ir, it.op).is_some_and(|it| it.has(Properties::CALLS)));
+    let mut survey = Survey::new(ir, target, function, &frame)?;
+    if machine.optimize && !survey.exposes_frame() && tail_calls::make(ir, target, &survey.calls)? {
+        survey
+            .calls
+            .retain(|it| MachineOp::of(ir, it.op).is_some_and(|it| it.has(Properties::CALLS)));
         branches::erase_unreachable(ir, body)?;
     }
     frame.saved = preserved.iter().copied().filter(|&it| survey.written.contains(it)).collect();
     (frame.calls, frame.moves_stack) =
-        (!calls.is_empty() || survey.assembly == Some(true), survey.moves_stack);
+        (!survey.calls.is_empty() || survey.assembly == Some(true), survey.moves_stack);
     let is_empty = !frame.calls && frame.locals == 0 && frame.saved.is_empty();
     let may_wrap =
         machine.optimize && !is_empty && !frame.moves_stack && frame.locals <= SMALL_LOCALS;
     let framed = may_wrap.then(|| wrap::find(ir, body, RegisterSet::of(preserved.iter().copied())));
     let framed = framed.flatten().unwrap_or_else(|| Framed::all(ir, body));
     for (it, place) in survey.in_frame {
-        if ir.contains_op(it.op) {
-            ir.build_before(it.op);
-            let address = target.frame_address(ir, &frame, place);
-            it.set_allocated_address(ir, address);
-        }
+        ir.build_before(it.op);
+        let address = target.frame_address(ir, &frame, place);
+        it.set_allocated_address(ir, address);
     }
     build_frame(ir, target, function, &frame, &framed)?;
     if machine.optimize && has_branches {

@@ -1,10 +1,12 @@
 //! Which registers allocated instructions read and write.
 
 use ropt_dialects::machine::{MachineOp, Properties, Register};
+use ropt_ir::SideTable;
+use ropt_ir::analysis::Cfg;
 use ropt_ir::prelude::*;
 
 /// A set of physical registers.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct RegisterSet([u64; 3]);
 
 impl RegisterSet {
@@ -20,7 +22,7 @@ impl RegisterSet {
         Self(std::array::from_fn(|class| self.0[class] | other.0[class]))
     }
 
-    fn without(self, other: Self) -> Self {
+    pub(super) fn without(self, other: Self) -> Self {
         Self(std::array::from_fn(|class| self.0[class] & !other.0[class]))
     }
 
@@ -33,13 +35,16 @@ impl RegisterSet {
     }
 
     pub(super) fn read_by(ir: &Ir, it: MachineOp) -> Self {
+        if it.has(Properties::INLINE) {
+            return Self([u64::MAX; 3]);
+        }
         let inputs = usize::from(it.results + it.temporaries)
             ..it.register_fields() + it.address_registers(ir);
         let [uses, _] = it.abi_registers(ir);
         Self::of(it.registers(ir)[inputs].iter().copied().chain(uses))
     }
 
-    /// It leaves out what a called function overwrites.
+    /// It leaves out what a called function or inline assembly overwrites.
     #[inline]
     pub(super) fn written_by(ir: &Ir, it: MachineOp) -> Self {
         let fields =
@@ -50,29 +55,64 @@ impl RegisterSet {
         let [_, defs] = it.abi_registers(ir);
         fields.with(Self::of(defs))
     }
+}
 
-    /// Whether one of them may be read from the start of a block on, before it is written. The search
-    /// is short, and says yes if it is cut off.
-    pub(super) fn may_be_read_from(self, ir: &Ir, block: Block) -> bool {
-        let (mut pending, mut budget) =
-            (smallvec::SmallVec::<[_; 8]>::from_elem((block, self), 1), 64);
-        while let Some((block, mut left)) = pending.pop() {
-            for op in ir.ops(block) {
-                budget -= 1;
-                match MachineOp::of(ir, op).filter(|it| !it.has(Properties::INLINE)) {
-                    Some(it) if budget > 0 && !left.meets(Self::read_by(ir, it)) => {
-                        left = left.without(Self::written_by(ir, it))
-                    }
-                    _ => return true,
-                }
-                if left.0 == [0; 3] {
-                    break;
-                }
+/// What a block does to registers.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    /// Those that may be read from its start on, before they are written.
+    live_in: RegisterSet,
+    written: RegisterSet,
+    has_copies: bool,
+}
+
+/// Which registers hold a value that may still be read.
+pub(super) struct Liveness(SideTable<Block, Summary>);
+
+impl Liveness {
+    pub(super) fn new(ir: &Ir, cfg: &Cfg) -> Self {
+        let mut this = Self(SideTable::default());
+        for &block in cfg.blocks() {
+            let mut summary = Summary::default();
+            for it in ir.ops(block).filter_map(|op| MachineOp::of(ir, op)) {
+                summary.live_in =
+                    summary.live_in.with(RegisterSet::read_by(ir, it).without(summary.written));
+                summary.written = summary.written.with(RegisterSet::written_by(ir, it));
+                summary.has_copies |= it.has(Properties::COPIES);
             }
-            if left.0 != [0; 3] {
-                pending.extend(ir.block_successors(block).iter().map(|&next| (next, left)));
+            this.0.insert(block, summary);
+        }
+        // A block is looked at again only when a set grows, which each can do once for each register.
+        let mut pending: Vec<u32> = (0..cfg.blocks().len() as u32).collect();
+        let mut is_pending = vec![true; pending.len()];
+        while let Some(number) = pending.pop() {
+            is_pending[number as usize] = false;
+            let block = cfg.blocks()[number as usize];
+            let old = this.0[block];
+            let live_in = old.live_in.with(this.live_out(ir, block).without(old.written));
+            if live_in != old.live_in {
+                this.0.insert(block, Summary { live_in, ..old });
+                let predecessors = cfg.predecessors(number).iter().copied();
+                pending.extend(
+                    predecessors
+                        .filter(|&it| !std::mem::replace(&mut is_pending[it as usize], true)),
+                );
             }
         }
-        false
+        this
+    }
+
+    pub(super) fn live_in(&self, block: Block) -> RegisterSet {
+        self.0[block].live_in
+    }
+
+    pub(super) fn live_out(&self, ir: &Ir, block: Block) -> RegisterSet {
+        ir.block_successors(block)
+            .iter()
+            .fold(RegisterSet::default(), |live, &next| live.with(self.live_in(next)))
+    }
+
+    pub(super) fn has_copies(&self, block: Block) -> bool {
+        self.0[block].has_copies
     }
 }

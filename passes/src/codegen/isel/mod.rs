@@ -47,7 +47,21 @@ rules! {
         Extend(narrow @ arith::Select(c, yes @ int(_), no @ int(_))): T if T.is_scalar() && ir.has_one_use(narrow)
             => arith::Select(c, resize(yes, T, SIGNED), resize(no, T, SIGNED));
     }
-    mem::SpaceCast(a: A): B if [A, B].iter().all(|&ty| mem::space_of(ir.cx(), ty) < Some(256)) => machine::Reinterpret(a);
+    mem::SpaceCast => fn select_space_cast;
+}
+
+/// It is tried after a target's own rules, which may allow more.
+fn select_space_cast(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
+    let input = ir.operand(op, 0);
+    let [from, to] =
+        [input, ir.result(op)].map(|it| mem::space_of(ir.cx(), ir.ty(it)).unwrap_or(0));
+    if from != to && from.max(to) > 255 {
+        let target = Machine::of(env).target.names()[0];
+        let message = format!("{target} has no cast from address space {from} to {to}");
+        return Err(Diagnostic::error(ir.loc(op), message).into());
+    }
+    ir.rewrite(op, &machine::Reinterpret::describe(ir.cx(), input));
+    Ok(())
 }
 
 fn select_jump(ir: &mut Ir, env: &mut Env, op: cf::Br) -> Outcome {
