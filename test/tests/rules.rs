@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
-use ropt::check::{Coverage, RuleChecker, compare_functions};
+use ropt::check::{Coverage, PassChecker, RuleChecker, compare_functions};
 use ropt::parse::parse_text;
 use ropt::pass::{FiredRules, PassManager};
 use ropt::passes::codegen::legalize::EXPANSIONS;
@@ -16,6 +16,9 @@ use ropt::passes::layout::DataLayout;
 use ropt::passes::transforms::{Canonicalize, GENERIC};
 use ropt::rewrite::Pattern;
 use ropt::{Context, Ir, Mapping, Tool, Type};
+use ropt_test::random::Generator;
+
+const RANDOM_PROGRAMS: u64 = 16;
 
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| {
     let mut cx = Tool::new().context();
@@ -95,14 +98,16 @@ fn canonicalized<'c>(
 }
 
 /// Rules on control flow, memory and shapes need more around them than the checker can build. So each
-/// function of the test files is canonicalized and compared. A program that is compiled and executed
-/// vouches for the rules that lower it.
+/// function of the test files is canonicalized and compared, as are some random programs. A program that is compiled and executed
+/// vouches for the rules that rewrite it.
 fn check_test_files() -> Result<FiredRules, Failed> {
     let (cx, seen, mut manager) = (&*CONTEXT, FiredRules::default(), PassManager::default());
     manager.add(Canonicalize::default());
     for (path, text) in common::test_files()? {
         if common::is_executed(&path, &text, "x86_64") {
-            common::compile(&text, "x86_64", None, false, &seen)?;
+            for optimize in [false, true] {
+                common::compile(&text, "x86_64", None, optimize, &seen)?;
+            }
             continue;
         }
         let parts = text.split("// -----").filter_map(|part| parse_text(cx, part).ok());
@@ -121,6 +126,10 @@ fn check_test_files() -> Result<FiredRules, Failed> {
             }
         }
     }
+    manager.observers.push(Box::new(PassChecker::default()));
+    common::with_module(&Generator::default().module(0..RANDOM_PROGRAMS), |ir| {
+        canonicalized(ir, &mut manager, &seen).map(drop)
+    })?;
     Ok(seen)
 }
 

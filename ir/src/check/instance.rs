@@ -24,6 +24,8 @@ pub(super) struct Instance<'c> {
 pub(super) struct Stock<'c> {
     pub cx: &'c Context,
     pub index_bits: u32,
+    /// The constant op that needs no value.
+    poison: Option<&'static OpDef>,
     attrs: Vec<Attr>,
     /// The settings of each attribute of an op.
     settings: HashMap<(&'static OpDef, usize), Vec<Option<Attr>>>,
@@ -44,7 +46,10 @@ impl<'c> Stock<'c> {
                 None => attrs.extend(values.map(|value| def.make(cx, value))),
             }
         }
-        Self { cx, index_bits, attrs, settings: HashMap::new() }
+        let poison = cx.op_defs().find(|def| {
+            def.has(Traits::CONSTANT) && def.attrs.iter().all(|it| it.default.is_some())
+        });
+        Self { cx, index_bits, poison, attrs, settings: HashMap::new() }
     }
 
     fn settings(&mut self, def: &'static OpDef, slot: usize) -> &[Option<Attr>] {
@@ -166,6 +171,12 @@ impl Builder<'_, '_> {
             }
             Term::Test(name, _) if *name == "int" || self.choices.index(2, false) == 0 => {
                 self.constant(ty?)?
+            }
+            Term::Test(_, [])
+                if let Some(poison) = self.stock.poison
+                    && self.choices.index(2, false) == 0 =>
+            {
+                self.op(poison, &[], ty)?
             }
             _ if self.choices.sometimes(5) => self.constant(ty?)?,
             _ => self.ir.add_arg(self.ir.body(), ty?, Loc::UNKNOWN),

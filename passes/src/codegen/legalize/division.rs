@@ -27,7 +27,7 @@ fn is_remainder(ir: &Ir, op: Op) -> bool {
 
 fn bit_by_bit(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (a, b, ty) = (ir.operand(op, 0), ir.operand(op, 1), ir.ty(ir.result(op)));
-    ty.int_width().ok_or("it divides no scalar")?;
+    ty.int_width().filter(|&bits| bits > 1).ok_or("it divides no scalar of several bits")?;
     let (signed, remainder) = (is_signed(ir, op), is_remainder(ir, op));
     let signs =
         [a, b].map(|it| formula(ir, [it], |[it]| if signed { it.sign() } else { it.with(0) }));
