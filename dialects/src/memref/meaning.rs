@@ -396,6 +396,15 @@ pub(super) const EXPAND_SHAPE: Meaning = Meaning(|code, ir, op| {
     view(code, op, move |source, rest| {
         let sizes = fill_in(&shape, rest)?;
         let mut strides = Shape::from_elem(1, sizes.len());
+        let product = |group: &std::ops::Range<usize>| {
+            sizes[group.clone()].iter().copied().fold(1, i64::wrapping_mul)
+        };
+        if groups.iter().zip(&source.sizes).any(|(group, &size)| product(group) != size) {
+            return Err(Fault::undefined(format!(
+                "splits the sizes {:?} into {sizes:?}",
+                source.sizes
+            )));
+        }
         for (group, &stride) in groups.iter().zip(&source.strides) {
             for (dim, packed) in group.clone().zip(MemRef::packed_strides(&sizes[group.clone()])) {
                 strides[dim] = packed.wrapping_mul(stride);

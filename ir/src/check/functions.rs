@@ -19,6 +19,8 @@ use crate::{
 
 /// How many lists of arguments a function with arguments gets.
 const RUNS: u64 = 24;
+/// After this many runs that could not be finished, a function is left alone.
+const MAX_UNFINISHED: usize = 3;
 /// The jumps and calls after which a run is given up.
 const FUEL: u64 = 5000;
 /// A memref or a vector with more elements is not made.
@@ -53,11 +55,16 @@ pub fn compare_functions(before: &Ir, after: &Ir) -> Result<Vec<Ident>> {
         else {
             continue;
         };
-        let mut is_compared = false;
+        let (mut is_compared, mut failures) = (false, 0);
         for seed in 0..if inputs.is_empty() { 2 } else { RUNS } {
-            let Some(expected) = Trace::of(before, old, seed).filter(Trace::is_defined) else {
+            let Some(expected) = Trace::of(before, old, seed) else { break };
+            if !expected.is_defined() {
+                failures += usize::from(expected.run.is_unsupported());
+                if failures == MAX_UNFINISHED {
+                    break;
+                }
                 continue;
-            };
+            }
             let Some(found) = Trace::of(after, new, seed).filter(|it| !it.run.is_unsupported())
             else {
                 continue;
@@ -193,6 +200,10 @@ impl World {
             Some(memref) => self.buffer(cx, memory, ty, memref),
             None if self.is_tame && ty.is_int_or_index() => {
                 Some(Datum::int(self.rng.i64(0..=4), ty.bit_width().unwrap_or(64)))
+            }
+            // Affine maps may assume that nothing overflows.
+            None if ty == Type::INDEX => {
+                Some(Datum::index(self.rng.i64(-9..300) >> self.rng.u8(..5)))
             }
             None => self.number(cx, ty),
         };
