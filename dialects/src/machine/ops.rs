@@ -63,6 +63,20 @@ ops! {
         format: "(`aligned_stack` $aligned_stack^)? $text `,` $constraints `(` $operands `)` attr-dict `:` functional-type($operands, results)",
     }
 
+    /// Stores a value in a stack slot. `regalloc` makes it, and turns it into an instruction.
+    op Spill = "spill" (value: ANY, #slot: I64Attr, #offset: I64Attr, #bytes: I64Attr) {
+        implements: [INLINE],
+        effects: [Write],
+        format: "$value attr-dict `:` type($value)",
+    }
+
+    /// Loads what an `mc.spill` has stored.
+    op Reload = "reload" (#slot: I64Attr, #offset: I64Attr, #bytes: I64Attr) -> (result: ANY) {
+        implements: [INLINE],
+        effects: [Read],
+        format: "attr-dict `:` type($result)",
+    }
+
     /// Starts an epilogue. After the return that ends it, unwinding goes on as it was here.
     op Epilogue = "epilogue" () {
         format: "attr-dict",
@@ -79,7 +93,7 @@ ops! {
     }
 }
 
-/// What passes on machine code may assume of inline assembly: nothing.
+/// What passes on machine code may assume of an op that is no row of a table: nothing.
 const INLINE: Instruction = Instruction {
     fields: &[],
     results: 0,

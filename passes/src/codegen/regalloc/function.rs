@@ -6,7 +6,7 @@ use regalloc2::{
 };
 use ropt_dialects::machine::{
     Allowed, FieldKind, InlineAsm, MachineOp, Properties, Register, RegisterClass, RegisterField,
-    Reinterpret,
+    Reinterpret, Reload, Spill,
 };
 use ropt_ir::SideTable;
 use ropt_ir::analysis::Cfg;
@@ -148,6 +148,11 @@ impl Function {
         self.moves_stack |= it.has(Properties::MOVES_STACK);
         if it.labels == 1 {
             self.passed.items.extend(ir.operands(op).iter().map(|&value| self.registers[value]));
+        } else if let Some(spill) = ir.cast::<Spill>(op) {
+            self.operands.items.push(Operand::reg_use(self.registers[spill.value(ir)]));
+        } else if let Some(reload) = ir.cast::<Reload>(op) {
+            let register = self.define(ir, machine, reload.result(ir))?;
+            self.operands.items.push(Operand::reg_def(register));
         } else {
             self.add_operands(ir, machine, it)?;
         }

@@ -1,6 +1,7 @@
 //! The `regalloc` stage: `regalloc2` picks registers, and the ops take them in place of their values.
 
 mod function;
+mod homes;
 mod loops;
 
 use std::cell::RefCell;
@@ -10,7 +11,7 @@ use regalloc2::{
     Algorithm, Allocation, Ctx, Edit, Function as _, InstPosition, MachineEnv, Output, PRegSet,
     RegallocOptions,
 };
-use ropt_dialects::machine::{self, Address, Base, Register, Reinterpret};
+use ropt_dialects::machine::{self, Address, Base, Register, Reinterpret, Reload, Spill};
 use ropt_ir::analysis::Cfg;
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
@@ -67,6 +68,7 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
     let body = op.body(ir);
     let cfg = Cfg::new(ir, body);
     ir.erase_blocks(&cfg.unreachable(ir, body))?;
+    homes::give_homes(ir, machine, op, &cfg);
     let mut function = Function::new(ir, machine, &cfg)?;
     let environment = environment(machine, function.moves_stack);
     let algorithm = if machine.optimize { Algorithm::Ion } else { Algorithm::Fastalloc };
@@ -142,6 +144,21 @@ fn insert_copies(
     }
 }
 
+/// What an `mc.spill` or an `mc.reload` comes to.
+fn copy_of(ir: &Ir, op: Op, places: &[Allocation]) -> Option<Move> {
+    let home = |slot: i64, offset| Address::new(Base::Slot(slot as u32), offset);
+    let own = || places.first()?.as_reg().map(register);
+    if let Some(it) = ir.cast::<Spill>(op) {
+        return Some(Move::Spill {
+            from: own()?,
+            to: home(it.slot(ir), it.offset(ir)),
+            bytes: it.bytes(ir),
+        });
+    }
+    let it = ir.cast::<Reload>(op)?;
+    Some(Move::Reload { from: home(it.slot(ir), it.offset(ir)), to: own()?, bytes: it.bytes(ir) })
+}
+
 /// Goes backwards, so that a value has lost its uses by the time that it is erased.
 fn assign(
     ir: &mut Ir,
@@ -165,6 +182,11 @@ fn assign(
                 let registers =
                     output.inst_allocs(inst).iter().filter_map(|it| it.as_reg()).map(register);
                 super::asm::assign(ir, machine, assembly, &registers.collect::<Vec<_>>())?;
+                number -= 1;
+            } else if let Some(copy) = copy_of(ir, op, output.inst_allocs(inst)) {
+                ir.build_before(op);
+                machine.target.copy(ir, machine.cpu, copy);
+                ir.erase(op)?;
                 number -= 1;
             } else if it.op == op {
                 let fields =
