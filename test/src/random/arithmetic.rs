@@ -79,8 +79,11 @@ impl Writer {
     /// Any integer's low bits, as a value of this type.
     pub fn masked(&mut self, ty: impl Into<Ty>, mask: i64) -> Value {
         let (ty, from) = (ty.into(), self.integer_type());
-        let value =
-            self.pick(if from.width() > 64 && ty.shape().count() > 1 { ty } else { ty.of(from) });
+        let value = self.pick(ty.of(if from.width() > 64 && ty.shape().count() > 1 {
+            self.index
+        } else {
+            from
+        }));
         let value = self.resize(value, ty.scalar());
         self.by_constant("andi", value, mask)
     }

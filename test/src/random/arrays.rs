@@ -2,13 +2,13 @@
 
 use std::mem::take;
 
-use super::nests::{Axis, Nest};
+use super::nests::{Axis, Nest, Style};
 use super::types::{BOOL, Scalar, Value, WORD, commas, in_space};
 use super::writer::Writer;
 
 /// An array has this many elements more in each dimension than the loop that suits it has trips.
 pub(super) const MARGIN: i64 = 3;
-/// The most trips that the innermost body makes.
+/// The most trips that the innermost body makes, unless the nest is perfect.
 const MOST_TRIPS: i64 = 1200;
 
 #[derive(Clone)]
@@ -209,7 +209,16 @@ impl Writer {
     }
 
     /// The trips of each loop: one has many, or all have a few. Few loops end on a whole vector or tile.
-    fn extents(&mut self) -> Vec<i64> {
+    fn extents(&mut self, is_perfect: bool) -> Vec<i64> {
+        if is_perfect {
+            let (short, long) = (self.rng.i64(2..=9), self.rng.i64(130..300));
+            return match self.rng.u8(..4) {
+                0 => vec![short, long],
+                1 => vec![2, long, short.min(4)],
+                2 => vec![self.rng.i64(8..14), self.rng.i64(8..14), short],
+                _ => vec![self.rng.i64(8..40), self.rng.i64(8..40)],
+            };
+        }
         let (mut left, depth) = (MOST_TRIPS, self.choose(&[1, 1, 2, 2, 2, 3, 3, 3]));
         let mut extents = Vec::from_iter((0..depth).map(|_| {
             let wanted = match self.rng.u8(..10) {
@@ -233,6 +242,8 @@ impl Writer {
         self.rng.shuffle(&mut loops);
         let product = [[0, 1], [0, 2], [2, 1]]
             .map(|own| Vec::from_iter(own.iter().filter_map(|&it| loops.get(it).copied())));
+        // Of four arrays, so many are walked by columns.
+        let turned = self.choose(&[0, 0, 2, 4]);
         let array = |number: usize| {
             let own = match product.get(number).filter(|own| is_product && !own.is_empty()) {
                 Some(own) => own.clone(),
@@ -242,18 +253,13 @@ impl Writer {
             };
             let (element, name) =
                 (elements[number % elements.len()], format!("%array{}", self.name(WORD).id));
-            Array {
-                name,
-                ty: String::new(),
-                element,
-                dims: own
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .rev()
-                    .map(|&at| (at, extents[at] + MARGIN))
-                    .collect(),
+            let mut dims = Vec::from_iter(
+                own[own.len().saturating_sub(2)..].iter().map(|&at| (at, extents[at] + MARGIN)),
+            );
+            if self.rng.u8(..4) < turned {
+                dims.reverse();
             }
+            Array { name, ty: String::new(), element, dims }
         };
         (0..3).map(array).collect()
     }
@@ -268,12 +274,22 @@ impl Writer {
                 usable[self.rng.usize(..usable.len()).max(self.rng.usize(..usable.len()))]
             }));
         elements.dedup();
-        let is_exact = elements.iter().all(|it| it.width() >= 32) && self.one_in(5);
+        let style = match self.choose(&[
+            Style::Free,
+            Style::Free,
+            Style::Free,
+            Style::Perfect,
+            Style::Perfect,
+            Style::Exact,
+        ]) {
+            Style::Exact if elements.iter().any(|it| it.width() < 32) => Style::Free,
+            style => style,
+        };
         self.nest_name = format!("@{}_n{number}", self.prefix);
-        let (name, extents) = (self.nest_name.clone(), self.extents());
-        elements
-            .iter()
-            .for_each(|&element| self.pool_functions(element, if is_exact { 1.0 } else { 0.37 }));
+        let (name, extents) = (self.nest_name.clone(), self.extents(style == Style::Perfect));
+        elements.iter().for_each(|&element| {
+            self.pool_functions(element, if style == Style::Exact { 1.0 } else { 0.37 })
+        });
         self.line(format_args!("func.func {name}() attributes {{no_inline}} {{"));
         self.depth = 1;
         let mut arrays = self.arrays(&extents, &elements);
@@ -281,7 +297,7 @@ impl Writer {
         let axis =
             |&extent: &i64| Axis { extent, bound: self.one_in(2).then(|| self.opaque(extent)) };
         let axes = Vec::from_iter(extents.iter().map(axis));
-        let (nest, mut callee) = (Nest::new(arrays, axes, is_exact, self.one_in(2)), String::new());
+        let (nest, mut callee) = (Nest::new(arrays, axes, style, self.one_in(2)), String::new());
         if self.one_in(3) {
             self.nest_body(nest);
         } else {

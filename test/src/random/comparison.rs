@@ -4,6 +4,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use libtest_mimic::{Failed, Trial};
 use tempfile::TempDir;
@@ -180,15 +181,17 @@ impl Comparison {
     /// A smaller program that fails in the same way, and what happens to it.
     fn shrink(&self, text: &str, row: &Row, mut difference: Difference) -> (String, Difference) {
         let kind = difference.kind();
-        // An edit can make a loop endless, hence the short time limit.
-        let text =
-            shrink::shrink(text, |text| match self.compare(text, std::slice::from_ref(row), 2) {
-                Ok(Some((_, found))) if found.kind() == kind => {
-                    difference = found;
-                    true
-                }
-                _ => false,
-            });
+        // An edit can make a loop endless, hence a time limit that is short for this machine.
+        let (start, rows) = (Instant::now(), std::slice::from_ref(row));
+        _ = self.compare(text, rows, 10);
+        let limit = 2 + 2 * start.elapsed().as_secs().min(5) as u32;
+        let text = shrink::shrink(text, |text| match self.compare(text, rows, limit) {
+            Ok(Some((_, found))) if found.kind() == kind => {
+                difference = found;
+                true
+            }
+            _ => false,
+        });
         (text, difference)
     }
 }

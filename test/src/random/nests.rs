@@ -13,21 +13,34 @@ pub(super) struct Axis {
     pub bound: Option<Value>,
 }
 
+/// What a nest is like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Free,
+    /// The loops are rectangular, carry nothing and hold only each other, so that they can be reordered.
+    Perfect,
+    /// Nothing is stored, and floats are small whole numbers, which any order sums up alike.
+    Exact,
+}
+
 /// The nest that is being written.
 #[derive(Clone)]
 pub(super) struct Nest {
     pub arrays: Vec<Array>,
     pub axes: Vec<Axis>,
-    /// Whether nothing is stored, and floats are small whole numbers, which any order sums up alike.
-    is_exact: bool,
+    style: Style,
     is_affine: bool,
     /// Those of the loops around the current statement.
     variables: Vec<Value>,
 }
 
 impl Nest {
-    pub fn new(arrays: Vec<Array>, axes: Vec<Axis>, is_exact: bool, is_affine: bool) -> Self {
-        Self { arrays, axes, is_exact, is_affine, variables: Vec::new() }
+    pub fn new(arrays: Vec<Array>, axes: Vec<Axis>, style: Style, is_affine: bool) -> Self {
+        Self { arrays, axes, style, is_affine, variables: Vec::new() }
+    }
+
+    fn is_exact(&self) -> bool {
+        self.style == Style::Exact
     }
 }
 
@@ -124,14 +137,14 @@ impl Writer {
                 self.constant(ty, number)
             }
             1..=2 if !known.is_empty() => self.choose(&known),
-            3 if !nest.variables.is_empty() && !nest.is_exact => {
+            3 if !nest.variables.is_empty() && !nest.is_exact() => {
                 let variable = self.choose(&nest.variables);
                 self.adapted(variable, ty)
             }
             _ => {
                 let array = &nest.arrays[self.choose(&[0, 1, 1, 1, 2, 2, 2])];
                 let element = self.element(nest, array);
-                if nest.is_exact && element.ty != ty.into() {
+                if nest.is_exact() && element.ty != ty.into() {
                     self.constant(ty, 1)
                 } else {
                     self.adapted(element, ty)
@@ -166,7 +179,7 @@ impl Writer {
                 );
                 self.select(test, lhs, other)
             }
-            2 if !nest.is_exact => self.any_op_on(lhs, rhs),
+            2 if !nest.is_exact() => self.any_op_on(lhs, rhs),
             3..=7 => self.binary(if ty.is_float() { "mulf" } else { "muli" }, lhs, rhs),
             _ => {
                 let name = self.operator(ty);
@@ -199,7 +212,7 @@ impl Writer {
     }
 
     fn nest_statement(&mut self, nest: &Nest) {
-        if nest.is_exact {
+        if nest.is_exact() {
             return;
         } else if !self.one_in(6) {
             return self.assignment(nest, None);
@@ -226,7 +239,11 @@ impl Writer {
     fn header(&mut self, nest: &Nest, counter: Value) -> (String, String) {
         let (level, step) = (nest.variables.len(), self.choose(&[1, 1, 1, 1, 1, 1, 1, 1, 2, 3]));
         let Axis { extent, bound } = nest.axes[level];
-        let outer = nest.variables.last().copied().filter(|_| self.one_in(8));
+        let outer = nest
+            .variables
+            .last()
+            .copied()
+            .filter(|_| nest.style != Style::Perfect && self.one_in(8));
         let (from, to) = match outer {
             Some(_) if nest.axes[level - 1].extent <= extent && self.one_in(2) => (None, outer),
             _ => (outer, bound),
@@ -254,7 +271,7 @@ impl Writer {
         let term =
             inner.filter(|it| it.ty == old.ty).unwrap_or_else(|| self.expression(nest, ty, 1));
         match self.rng.u8(..10) {
-            _ if nest.is_exact && ty.is_float() => {
+            _ if nest.is_exact() && ty.is_float() => {
                 let flags = self.choose(&["reassoc", "reassoc,contract"]);
                 self.op(ty, format_args!("arith.addf {old}, {term} fastmath<{flags}> : {ty}"))
             }
@@ -281,8 +298,11 @@ impl Writer {
             if !nest.is_affine && self.one_in(6) { Scalar::Int(32) } else { self.index };
         let (counter, outer) = (self.name(counter_type), self.scope.len());
         let (start, end) = self.header(nest, counter);
-        let count =
-            if nest.is_exact { self.rng.usize(1..=2) } else { self.choose(&[0, 0, 0, 0, 1, 1, 2]) };
+        let count = match nest.style {
+            Style::Free => self.choose(&[0, 0, 0, 1, 1, 2]),
+            Style::Perfect => 0,
+            Style::Exact => self.rng.usize(1..=2),
+        };
         let types: Vec<Ty> = (0..count).map(|at| nest.arrays[at].element.into()).collect();
         let inits = Vec::from_iter(types.iter().map(|ty| self.term(nest, ty.scalar())));
         let (args, results) = (self.names(&types), self.names(&types));
@@ -292,11 +312,13 @@ impl Writer {
         self.line(format_args!("{}{start}{carried}{end} {{", assigned(&results)));
         self.depth += 1;
         nest.variables.push(self.resize(counter, self.index));
-        if !nest.is_exact && self.one_in(4) {
+        if !nest.is_exact() && self.one_in(4) {
             self.scope.extend(&args);
         }
         let mut inner = Vec::new();
-        if nest.variables.len() < nest.axes.len() {
+        if nest.style == Style::Perfect && nest.variables.len() < nest.axes.len() {
+            self.nest_loop(nest);
+        } else if nest.variables.len() < nest.axes.len() {
             (0..self.choose(&[0, 0, 0, 0, 1])).for_each(|_| self.nest_statement(nest));
             (0..self.choose(&[1, 1, 1, 1, 1, 2])).for_each(|_| inner.extend(self.nest_loop(nest)));
             (0..self.choose(&[0, 0, 0, 0, 0, 1])).for_each(|_| self.nest_statement(nest));
@@ -308,7 +330,7 @@ impl Writer {
         let next = Vec::from_iter(args.iter().map(|&arg| self.carried_on(nest, arg, inner.pop())));
         inner
             .into_iter()
-            .filter(|_| !nest.is_exact)
+            .filter(|_| !nest.is_exact())
             .for_each(|result| self.assignment(nest, Some(result)));
         self.line(format_args!(
             "{}.yield {}",
