@@ -58,7 +58,7 @@ impl<'a> Env<'a> {
         self.manager.settings.get()
     }
 
-    /// State that the patterns of one pass share. It starts afresh for each pass and function.
+    /// State that the patterns of one pass share. It starts afresh for each run of the pass.
     #[inline]
     pub fn scratch<T: Any + Default>(&mut self) -> &mut T {
         let position = self.scratch.iter().position(|it| it.is::<T>()).unwrap_or_else(|| {
@@ -69,7 +69,7 @@ impl<'a> Env<'a> {
     }
 
     /// For a local pass, a symbol of the module, and the IR that holds it. That IR is as it was before
-    /// the current run of local passes, so read only what those leave alone.
+    /// the current run of local passes, so read only what those leave alone, and no function's body.
     pub fn symbol(&self, name: Ident) -> Option<(&'a Ir<'a>, Op)> {
         self.outer.and_then(|(module, symbols)| Some((module, symbols.get(name)?)))
     }

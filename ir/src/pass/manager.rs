@@ -26,7 +26,7 @@ pub trait Observer: Send + Sync {
 
 /// Passes, and how to run them.
 ///
-/// Local passes that follow each other run together, on one function at a time, in arenas of its own.
+/// Local passes that follow each other run together, on one function or a few at a time, in arenas of their own.
 /// The result is the same for any number of threads.
 #[derive(Default)]
 pub struct PassManager {
@@ -49,7 +49,8 @@ impl PassManager {
         self
     }
 
-    /// Runs the passes on a module that verifies. Remarks and warnings are added to `reports`.
+    /// Runs the passes on a module that verifies. Remarks and warnings are added to `reports`. After an
+    /// error, the IR is of no more use.
     pub fn run(&self, ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
         self.run_passes(&self.with_preludes(), ir, reports)
     }
@@ -72,7 +73,7 @@ impl PassManager {
         let (first, last) = passes.split_at(passes.len() - fused);
         self.run_passes(first, ir, reports)?;
         match Units::split(ir) {
-            Some(units) => units.run(self, last, reports, finish),
+            Some(units) => units.run(ir, self, last, reports, finish),
             None => {
                 self.run_passes(last, ir, reports)?;
                 Ok(vec![finish(ir.duplicate())?])
@@ -105,8 +106,7 @@ impl PassManager {
                 && self.can_fuse()
                 && let Some(units) = Units::split(ir)
             {
-                let pieces = units.run(self, group, reports, Ok)?;
-                replace_body(ir, pieces);
+                self.run_apart(units, group, ir, reports)?;
                 continue;
             }
             for &pass in group {
@@ -122,8 +122,7 @@ impl PassManager {
         let whole = || self.observers_of(pass).filter(|observer| observer.needs_whole_module());
         whole().try_for_each(|observer| observer.before(pass, ir, root))?;
         if let Some(units) = pass.is_local().then(|| Units::split(ir)).flatten() {
-            let pieces = units.run(self, &[pass], reports, Ok)?;
-            replace_body(ir, pieces);
+            self.run_apart(units, &[pass], ir, reports)?;
         } else {
             let mut env = Env::new(ir.cx(), self);
             let outcome = self.run_in_place(pass, ir, &mut env);
@@ -131,6 +130,28 @@ impl PassManager {
             outcome?;
         }
         whole().try_for_each(|observer| observer.after(pass, ir, root))
+    }
+
+    /// Runs local passes on each unit, and puts the results together under the same root.
+    fn run_apart(&self, units: Units, passes: &[&dyn Pass], ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
+        let giant = units.giant(ir);
+        let mut pieces = units.run(ir, self, passes, reports, Ok)?;
+        if let Some(at) = giant {
+            *ir = pieces.remove(at);
+        } else {
+            let region = ir.regions(ir.root())[0];
+            ir.clear_region(region);
+            ir.append_block(region, &[]);
+        }
+        let start = ir.start_of(ir.body());
+        for (at, piece) in pieces.into_iter().enumerate() {
+            ir.set_cursor(if Some(at) < giant { start } else { Cursor::End(ir.body()) });
+            let mut mapping = Mapping::default();
+            mapping.values.reserve(piece.value_count());
+            piece.ops(piece.body()).for_each(|op| _ = ir.import(&piece, op, &mut mapping));
+        }
+        ir.set_cursor(Cursor::End(ir.body()));
+        Ok(())
     }
 
     fn run_in_place(&self, pass: &dyn Pass, ir: &mut Ir, env: &mut Env) -> Result {
@@ -165,17 +186,6 @@ impl PassManager {
             env.trail.fired.clear();
         }
         Ok(())
-    }
-}
-
-fn replace_body(ir: &mut Ir, pieces: Vec<Ir>) {
-    let region = ir.regions(ir.root())[0];
-    ir.clear_region(region);
-    let body = ir.append_block(region, &[]);
-    ir.set_cursor(Cursor::End(body));
-    for piece in pieces {
-        let mut mapping = Mapping::default();
-        piece.ops(piece.body()).for_each(|op| _ = ir.import(&piece, op, &mut mapping));
     }
 }
 

@@ -21,7 +21,7 @@ pub trait Pass: Send + Sync {
     fn name(&self) -> &str;
 
     /// Whether it needs only one top-level op of a module at a time. Such a pass runs in parallel, and
-    /// its `root` is then a small module that holds a copy of that op. It may replace the op and add
+    /// its `root` is then a small module that holds one or a few of those ops. It may replace them and add
     /// others. It sees the rest of the module through [`Env::symbol`], and adds to it through
     /// [`Env::request`].
     fn is_local(&self) -> bool {

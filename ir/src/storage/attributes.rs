@@ -26,13 +26,14 @@ impl<'c> Ir<'c> {
     /// The dictionary of attributes that the op does not declare, unless it is empty.
     #[inline]
     pub fn extra_dictionary(&self, op: Op) -> Option<Attr> {
-        self.ops[op].extra_attrs
+        self.rare(op).extra_attrs
     }
 
     /// Replaces the dictionary of attributes that the op does not declare.
     pub fn set_extra_dictionary(&mut self, op: Op, dictionary: Option<Attr>) {
         let cx = self.cx;
-        self.ops[op].extra_attrs = dictionary.filter(|it| it.as_dictionary(cx) != Some(&[]));
+        let extra_attrs = dictionary.filter(|it| it.as_dictionary(cx) != Some(&[]));
+ self.set_rare(op, super::Rare { extra_attrs, ..*self.rare(op) });
     }
 
     /// The attributes that the op does not declare, sorted by name.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::pool::List;
-use super::{Block, Ir, NONE, Op, OpData, Origin, Region, Value, ValueData};
+use super::{Block, Ir, NONE, Op, OpData, Rare, Origin, Region, Value, ValueData};
 use crate::def::{Arity, OpDef, infer_types};
 use crate::{Attr, AttrSlot, Context, OperandSlot, Type, Types};
 
@@ -83,9 +83,7 @@ impl Ir<'_> {
             operands: List::default(),
             results: List::default(),
             attrs: self.attrs.alloc(&new.attrs),
-            successors: List::default(),
-            regions: List::default(),
-            extra_attrs: new.extra_attrs,
+            rare: 0,
         });
         let operands = self.replace_operands(op, List::default(), &new.operands);
         let successors = self.replace_successors(List::default(), &new.successors);
@@ -93,8 +91,8 @@ impl Ir<'_> {
         let has_regions = !(new.regions.is_empty() && new.def.regions.is_empty());
         let regions = if has_regions { self.adopt_regions(op, new) } else { List::default() };
         let data = &mut self.ops[op];
-        (data.operands, data.successors) = (operands, successors);
-        (data.results, data.regions) = (results, regions);
+        (data.operands, data.results) = (operands, results);
+ self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
         self.attach(op, self.cursor);
         self.journal.created(op);
         op
@@ -152,7 +150,7 @@ impl Ir<'_> {
     /// Turns `op` into `new`, at less cost than making one op and erasing the other. Its place,
     /// location, regions and results stay; `new`'s result types and regions are not looked at.
     pub fn rewrite(&mut self, op: Op, new: &NewOp) {
-        let OpData { operands, successors, attrs, .. } = self.ops[op];
+        let (&OpData { operands, attrs, .. }, &Rare { successors, regions, .. }) = (&self.ops[op], self.rare(op));
         let operands = if self.operands.get(operands) == &new.operands[..] {
             operands
         } else {
@@ -161,8 +159,8 @@ impl Ir<'_> {
         let successors = self.replace_successors(successors, &new.successors);
         let attrs = self.attrs.replace(attrs, &new.attrs);
         let data = &mut self.ops[op];
-        (data.def, data.extra_attrs) = (new.def, new.extra_attrs);
-        (data.operands, data.successors, data.attrs) = (operands, successors, attrs);
+        (data.def, data.operands, data.attrs) = (new.def, operands, attrs);
+ self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
         self.journal.created(op);
     }
 

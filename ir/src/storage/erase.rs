@@ -116,17 +116,18 @@ impl Ir<'_> {
     /// Erases without a check. A use that remains is stale, and the verifier reports it.
     pub(crate) fn destroy(&mut self, op: Op) {
         self.detach(op);
-        let data = self.ops.remove(op);
+        let (rare, data) = (*self.rare(op), self.ops.remove(op));
+ self.rare.free(List { start: data.rare, len: u32::from(data.rare != 0) });
         self.replace_operands(op, data.operands, &[]);
-        self.replace_successors(data.successors, &[]);
-        for at in data.regions.range() {
+        self.replace_successors(rare.successors, &[]);
+        for at in rare.regions.range() {
             let region = self.op_regions.items[at];
             crate::with_stack(|| self.clear_region(region));
             self.regions.remove(region);
         }
         self.free_results(data.results);
         self.attrs.free(data.attrs);
-        self.op_regions.free(data.regions);
+        self.op_regions.free(rare.regions);
     }
 
     pub(super) fn destroy_block(&mut self, block: Block) {

@@ -211,7 +211,7 @@ impl Ir<'_> {
     /// Every op inside `root`, each before the ops inside it. Collect them first to edit on the way.
     pub fn walk(&self, root: Op) -> impl Iterator<Item = Op> {
         successors(self.first_op_from(None, self.regions(root)), move |&op| {
-            if self.ops[op].regions.len > 0
+            if self.ops[op].rare != 0
                 && let Some(inner) = self.first_op_from(None, self.regions(op))
             {
                 return Some(inner);

@@ -47,6 +47,7 @@ pub struct Ir<'c> {
     attrs: Pool<Option<Attr>>,
     successors: Pool<Block>,
     op_regions: Pool<Region>,
+    rare: Pool<Rare>,
     /// The block that each run of ops is. Ops name their run, not their block, so that splitting a
     /// block only has to touch its shorter half.
     runs: Vec<Block>,
@@ -71,6 +72,13 @@ struct OpData {
     results: List,
     /// The declared attributes, then the size of each operand group if the op is segmented.
     attrs: List,
+    /// Its position in `Ir::rare`. All ops without such parts share the first.
+    rare: u32,
+}
+
+/// The parts that most ops lack. Without them, an op fills one line of the cache.
+#[derive(Clone, Copy, Default)]
+struct Rare {
     successors: List,
     regions: List,
     extra_attrs: Option<Attr>,
@@ -163,6 +171,7 @@ impl<'c> Ir<'c> {
             attrs: Pool::default(),
             successors: Pool::default(),
             op_regions: Pool::default(),
+            rare: Pool::default(),
             runs: Vec::new(),
             cursor: Cursor::Nowhere,
             cursor_loc: Loc::UNKNOWN,
@@ -170,11 +179,26 @@ impl<'c> Ir<'c> {
             shared_constants: None,
             external_resources: Default::default(),
         };
+        ir.rare.alloc(&[Rare::default()]);
         let module = builtin::Module::create(&mut ir);
         let body = ir.append_block(module.body(&ir), &[]);
         ir.root = Some(module.op());
         ir.set_cursor(Cursor::End(body));
         ir
+    }
+
+    #[inline]
+    fn rare(&self, op: Op) -> &Rare {
+        &self.rare.items[self.ops[op].rare as usize]
+    }
+
+    #[inline]
+    fn set_rare(&mut self, op: Op, rare: Rare) {
+        match self.ops[op].rare {
+            0 if rare.successors.len == 0 && rare.regions.len == 0 && rare.extra_attrs.is_none() => {}
+            0 => self.ops[op].rare = self.rare.alloc(&[rare]).start,
+            own => self.rare.items[own as usize] = rare,
+        }
     }
 
     /// The context that its types and attributes live in.

@@ -110,13 +110,13 @@ impl<'c> Ir<'c> {
     /// The blocks that the op may branch to.
     #[inline]
     pub fn successors(&self, op: Op) -> &[Block] {
-        self.successors.get(self.ops[op].successors)
+        self.successors.get(self.rare(op).successors)
     }
 
     /// The op's regions.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        self.op_regions.get(self.ops[op].regions)
+        self.op_regions.get(self.rare(op).regions)
     }
 
     /// The value's type.

@@ -18,6 +18,9 @@ use super::{execute, expected, files, interpret};
 use crate::Tool;
 use crate::view::StagePage;
 
+/// A shorter input is seldom given to other threads.
+const BYTES_WORTH_THREADS: usize = 64 << 10;
+
 pub(super) struct Job<'a> {
     options: &'a Options,
     manager: PassManager,
@@ -42,9 +45,6 @@ impl<'a> Job<'a> {
         if let Some(backend) = backend {
             backend.configure(&mut manager);
             manager.settings.set(backend.clone());
-        }
-        if options.single_threaded {
-            _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
         }
         manager.passes = options.pipeline.create(cx, tool.passes(), &manager.settings)?;
         let named = manager.passes.len();
@@ -75,6 +75,11 @@ impl<'a> Job<'a> {
     /// Standard output gets the parts that were accepted. A file is written only if all were.
     pub fn run(&self, cx: &Context, source: SourceId) -> Result<ExitCode> {
         let (options, file) = (self.options, cx.source(source));
+        if options.single_threaded || file.text.len() >= BYTES_WORTH_THREADS {
+            // The main thread works too, which saves starting another, and the memory that it would take.
+            let threads = rayon::ThreadPoolBuilder::new().num_threads(options.single_threaded.into());
+            _ = threads.use_current_thread().build_global();
+        }
         self.progress.start();
         let (mut output, mut succeeded) = (Vec::new(), true);
         for (index, part) in parts(&file.text, options.split_marker.as_deref()).enumerate() {
@@ -146,7 +151,7 @@ impl<'a> Job<'a> {
         }
         if let (Goal::Assembly | Goal::Run, Some(backend)) = (goal, backend) {
             let emit = || backend.emit(&self.manager, ir, reports);
-            return Ok(vec![self.step("passes and assembly", emit)?.to_string()]);
+            return Ok(self.step("passes and assembly", emit)?.into_pieces());
         }
         self.progress.during("passes", || self.manager.run(ir, reports))?;
         if let (Goal::Page, Some(backend)) = (goal, backend) {

@@ -10,7 +10,7 @@ use super::nest::trip_count;
 /// The most ops that the trips of one loop may have.
 const MAX_OPS: usize = 120;
 
-/// A function may grow by this many ops, and an eighth of its size.
+/// What one run of the pass sees may grow by this many ops, and an eighth of its size.
 const ROOM: usize = 1500;
 
 /// Inner loops come first, so that the loop around them may be vectorized, or unrolled in turn.

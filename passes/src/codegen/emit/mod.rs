@@ -40,6 +40,11 @@ impl Assembly {
         Self(pieces)
     }
 
+    /// The pieces of the text, in order, without a copy.
+    pub fn into_pieces(self) -> Vec<String> {
+        self.0
+    }
+
     /// The pieces of the text, in order.
     pub fn pieces(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
@@ -66,7 +71,9 @@ impl Marks {
 
 /// The text of the functions and globals in a module.
 pub(super) fn module(ir: &Ir, target: &dyn Target) -> Result<String> {
-    marked_module(ir, target, &mut Marks(None))
+    let mut text = marked_module(ir, target, &mut Marks(None))?;
+    text.shrink_to_fit();
+    Ok(text)
 }
 
 /// The same line by line, each with the location of its op.

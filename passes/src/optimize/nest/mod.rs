@@ -43,7 +43,7 @@ pub(super) fn rewrite_nests(
     explains: bool,
 ) -> Result<bool> {
     let (mut pending, mut changed) =
-        (vec![(root, PRICE + PRICE_PER_OP * ir.op_count() as f32)], false);
+        (vec![(root, PRICE)], false);
     while let Some((op, price)) = pending.pop() {
         let mut rewriter = Rewriter { env, costs, explains, guard: Guard::default(), price };
         match ir.cast::<scf::For>(op).map(|it| Nest::new(ir, it)) {
@@ -60,10 +60,10 @@ pub(super) fn rewrite_nests(
             }
             _ => {}
         }
-        let price = if ir.def(op).interface::<LoopLike>().is_some() {
-            (price / REPEATS).max(PRICE)
-        } else {
-            price
+        let price = match ir.def(op).interface::<LoopLike>() {
+            Some(_) => (price / REPEATS).max(PRICE),
+            None if ir.has(op, Traits::ISOLATED) && !ir.has(op, Traits::SYMBOL_TABLE) => PRICE + PRICE_PER_OP * ir.walk(op).count() as f32,
+            None => price,
         };
         let (blocks, start) =
             (ir.regions(op).iter().flat_map(|&region| ir.blocks(region)), pending.len());
