@@ -1,13 +1,14 @@
 //! Timing the `ropt` command beside MLIR's and LLVM's, as whole processes.
 
 use std::error::Error;
+use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// mlir-opt's quickest way to the LLVM dialect.
-const TO_LLVM: &str = "--lower-affine --convert-scf-to-cf=allow-pattern-rollback=false \
-    --convert-to-llvm=allow-pattern-rollback=false --reconcile-unrealized-casts --verify-each=false";
+pub const TO_LLVM: &str = "--lower-affine --convert-scf-to-cf=allow-pattern-rollback=false \
+    --convert-vector-to-llvm --convert-to-llvm=allow-pattern-rollback=false --reconcile-unrealized-casts --verify-each=false";
 const ROUNDS: usize = 3;
 
 /// A name, ropt's flags, and the commands that do the same with MLIR and LLVM.
@@ -41,10 +42,17 @@ pub fn race(
     Ok(best)
 }
 
-fn time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, Box<dyn Error>> {
+/// The best of a few runs of one command.
+pub fn best_time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, Box<dyn Error>> {
+    (0..ROUNDS).try_fold(Duration::MAX, |best, _| Ok(best.min(time(folder, program, arguments)?)))
+}
+
+pub fn time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, Box<dyn Error>> {
+    // Replacing a file makes some file systems write it to the disk at once.
+    _ = std::fs::remove_file(folder.join("out"));
     let start = Instant::now();
     let status =
-        Command::new(program).args(arguments.split_whitespace()).current_dir(folder).status();
+        Command::new(program).args(arguments.split_whitespace()).current_dir(folder).stdout(File::create(folder.join("printed"))?).status();
     match status.map_err(|cause| format!("cannot start {program}: {cause}"))?.success() {
         true => Ok(start.elapsed()),
         false => Err(format!("`{program} {arguments}` failed").into()),

@@ -133,7 +133,13 @@ impl PassManager {
     }
 
     /// Runs local passes on each unit, and puts the results together under the same root.
-    fn run_apart(&self, units: Units, passes: &[&dyn Pass], ir: &mut Ir, reports: &mut Vec<Diagnostic>) -> Result {
+    fn run_apart(
+        &self,
+        units: Units,
+        passes: &[&dyn Pass],
+        ir: &mut Ir,
+        reports: &mut Vec<Diagnostic>,
+    ) -> Result {
         let giant = units.giant(ir);
         let mut pieces = units.run(ir, self, passes, reports, Ok)?;
         if let Some(at) = giant {

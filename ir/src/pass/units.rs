@@ -43,7 +43,9 @@ impl Units {
     pub(super) fn split(module: &Ir) -> Option<Self> {
         let mut runs = Vec::<(Vec<Op>, usize)>::new();
         for op in module.ops(module.body()) {
-            if !module.has(op, Traits::SYMBOL.with(Traits::ISOLATED)) || !module.results(op).is_empty() {
+            if !module.has(op, Traits::SYMBOL.with(Traits::ISOLATED))
+                || !module.results(op).is_empty()
+            {
                 return None;
             }
             let size = 1 + module.walk(op).count();
@@ -77,7 +79,11 @@ impl Units {
                 }
                 module.set_cursor_loc(own.loc(*op));
                 let stub = module.create(&own.describe(*op));
-                module.regions(stub).to_vec().into_iter().for_each(|it| _ = module.append_block(it, &[]));
+                module
+                    .regions(stub)
+                    .to_vec()
+                    .into_iter()
+                    .for_each(|it| _ = module.append_block(it, &[]));
             }
         }
         own
@@ -96,7 +102,8 @@ impl Units {
         let parallel = manager.may_use_threads() && module.op_count() >= OPS_WORTH_THREADS;
         let giant = self.giant(module).map(|at| (at, self.take_giant(module, at)));
         let (module, symbols) = (&*module, SymbolTable::new(module, module.root())?);
-        let mut sources: Vec<Source> = self.runs.iter().map(|(ops, size)| Source::Copy(ops, *size)).collect();
+        let mut sources: Vec<Source> =
+            self.runs.iter().map(|(ops, size)| Source::Copy(ops, *size)).collect();
         giant.into_iter().for_each(|(at, own)| sources[at] = Source::Own(Box::new(own)));
         let (mut products, mut requests, mut built) = (Vec::new(), Vec::new(), HashSet::new());
         let mut first_pass = 0;
@@ -146,7 +153,8 @@ fn run_unit<'c, T>(
             Source::Request(build) => build(&mut ir)?,
             Source::Copy(ops, size) => {
                 // A long pipeline lowers, which makes more ops.
-                let (mut mapping, room) = (Mapping::default(), if passes.len() > 3 { 2 * size } else { size + 8 });
+                let (mut mapping, room) =
+                    (Mapping::default(), if passes.len() > 3 { 2 * size } else { size + 8 });
                 mapping.values.reserve(size);
                 ir.reserve(room, 2 * room);
                 ops.iter().for_each(|&op| _ = ir.import(outer.0, op, &mut mapping));

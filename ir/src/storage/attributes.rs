@@ -33,7 +33,7 @@ impl<'c> Ir<'c> {
     pub fn set_extra_dictionary(&mut self, op: Op, dictionary: Option<Attr>) {
         let cx = self.cx;
         let extra_attrs = dictionary.filter(|it| it.as_dictionary(cx) != Some(&[]));
- self.set_rare(op, super::Rare { extra_attrs, ..*self.rare(op) });
+        self.set_rare(op, super::Rare { extra_attrs, ..*self.rare(op) });
     }
 
     /// The attributes that the op does not declare, sorted by name.

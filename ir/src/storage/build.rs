@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::pool::List;
-use super::{Block, Ir, NONE, Op, OpData, Rare, Origin, Region, Value, ValueData};
+use super::{Block, Ir, NONE, Op, OpData, Origin, Rare, Region, Value, ValueData};
 use crate::def::{Arity, OpDef, infer_types};
 use crate::{Attr, AttrSlot, Context, OperandSlot, Type, Types};
 
@@ -92,7 +92,7 @@ impl Ir<'_> {
         let regions = if has_regions { self.adopt_regions(op, new) } else { List::default() };
         let data = &mut self.ops[op];
         (data.operands, data.results) = (operands, results);
- self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
+        self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
         self.attach(op, self.cursor);
         self.journal.created(op);
         op
@@ -150,7 +150,8 @@ impl Ir<'_> {
     /// Turns `op` into `new`, at less cost than making one op and erasing the other. Its place,
     /// location, regions and results stay; `new`'s result types and regions are not looked at.
     pub fn rewrite(&mut self, op: Op, new: &NewOp) {
-        let (&OpData { operands, attrs, .. }, &Rare { successors, regions, .. }) = (&self.ops[op], self.rare(op));
+        let (&OpData { operands, attrs, .. }, &Rare { successors, regions, .. }) =
+            (&self.ops[op], self.rare(op));
         let operands = if self.operands.get(operands) == &new.operands[..] {
             operands
         } else {
@@ -160,7 +161,7 @@ impl Ir<'_> {
         let attrs = self.attrs.replace(attrs, &new.attrs);
         let data = &mut self.ops[op];
         (data.def, data.operands, data.attrs) = (new.def, operands, attrs);
- self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
+        self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
         self.journal.created(op);
     }
 

@@ -117,7 +117,7 @@ impl Ir<'_> {
     pub(crate) fn destroy(&mut self, op: Op) {
         self.detach(op);
         let (rare, data) = (*self.rare(op), self.ops.remove(op));
- self.rare.free(List { start: data.rare, len: u32::from(data.rare != 0) });
+        self.rare.free(List { start: data.rare, len: u32::from(data.rare != 0) });
         self.replace_operands(op, data.operands, &[]);
         self.replace_successors(rare.successors, &[]);
         for at in rare.regions.range() {

@@ -195,7 +195,9 @@ impl<'c> Ir<'c> {
     #[inline]
     fn set_rare(&mut self, op: Op, rare: Rare) {
         match self.ops[op].rare {
-            0 if rare.successors.len == 0 && rare.regions.len == 0 && rare.extra_attrs.is_none() => {}
+            0 if rare.successors.len == 0
+                && rare.regions.len == 0
+                && rare.extra_attrs.is_none() => {}
             0 => self.ops[op].rare = self.rare.alloc(&[rare]).start,
             own => self.rare.items[own as usize] = rare,
         }

@@ -102,7 +102,7 @@ impl Ir<'_> {
     /// Changes one successor, which is passed the same values as before.
     pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
         let list = self.rare(op).successors;
- let slot = &mut self.successors.get_mut(list)[index];
+        let slot = &mut self.successors.get_mut(list)[index];
         let old = std::mem::replace(slot, block);
         if old != block {
             self.count_reference(old, -1);

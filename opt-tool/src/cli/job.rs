@@ -77,7 +77,8 @@ impl<'a> Job<'a> {
         let (options, file) = (self.options, cx.source(source));
         if options.single_threaded || file.text.len() >= BYTES_WORTH_THREADS {
             // The main thread works too, which saves starting another, and the memory that it would take.
-            let threads = rayon::ThreadPoolBuilder::new().num_threads(options.single_threaded.into());
+            let threads =
+                rayon::ThreadPoolBuilder::new().num_threads(options.single_threaded.into());
             _ = threads.use_current_thread().build_global();
         }
         self.progress.start();

@@ -114,7 +114,8 @@ impl Observer for Progress {
         if !started.iter().any(|(known, _)| known == step) {
             started.push((step.clone(), 0));
         }
-        let own = Some(function_count(ir)).filter(|&own| pass.is_local() && own < (*functions).max(2));
+        let own =
+            Some(function_count(ir)).filter(|&own| pass.is_local() && own < (*functions).max(2));
         for (_, count) in started.iter_mut().filter(|(known, _)| known == step) {
             // A pass may stand in a pipeline several times.
             *count = own.map_or(*count, |own| *count % (*functions).max(1) + own);

@@ -144,8 +144,20 @@ fn position(
     })
 }
 
+/// An array of this many bytes starts at a line of the cache, so that fewer of its vectors span two.
+pub(super) const WORTH_ALIGNING: i64 = 1024;
+pub(super) const CACHE_LINE: i64 = 64;
+
 pub(super) fn alloc(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
-    Blueprint::of_op(ir, env, op)?.on_heap(ir, env).replace(ir, env, op)
+    let mut blueprint = Blueprint::of_op(ir, env, op)?;
+    // Memory that this function frees is not freed by C code, which might take the wrong pointer.
+    if env.setting::<crate::codegen::Machine>().is_some_and(|it| it.optimize)
+        && blueprint.bytes.constant(ir).is_none_or(|bytes| bytes >= WORTH_ALIGNING)
+        && ir.users(ir.result(op)).any(|user| ir.is::<ropt_dialects::memref::Dealloc>(user))
+    {
+        blueprint.alignment = blueprint.alignment.max(CACHE_LINE);
+    }
+    blueprint.on_heap(ir, env).replace(ir, env, op)
 }
 
 pub(super) fn alloca(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {

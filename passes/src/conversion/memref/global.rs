@@ -6,7 +6,7 @@ use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
 
 use super::MemRefInfo;
-use super::allocation::Blueprint;
+use super::allocation::{Blueprint, CACHE_LINE, WORTH_ALIGNING};
 use crate::conversion::library;
 
 /// An array of this many bytes or more is aligned to as many, for the sake of vector loads.
@@ -27,7 +27,8 @@ pub(super) fn define(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         Some(elements) => Some(contents(ir, env, ty, elements)?),
     };
     let is_array = value.is_some() && size >= ARRAY_ALIGNMENT;
-    let alignment = blueprint.alignment.max(if is_array { ARRAY_ALIGNMENT } else { 1 });
+    let wanted = if size >= WORTH_ALIGNING { CACHE_LINE } else { ARRAY_ALIGNMENT };
+    let alignment = blueprint.alignment.max(if is_array { wanted } else { 1 });
     let is_external = is_external(ir, global);
     let name = if is_external { name } else { library::name_of_definition(env, name) };
     let new = mem::Global::create(ir, name, size, alignment);

@@ -42,8 +42,7 @@ pub(super) fn rewrite_nests(
     costs: Costs,
     explains: bool,
 ) -> Result<bool> {
-    let (mut pending, mut changed) =
-        (vec![(root, PRICE)], false);
+    let (mut pending, mut changed) = (vec![(root, PRICE)], false);
     while let Some((op, price)) = pending.pop() {
         let mut rewriter = Rewriter { env, costs, explains, guard: Guard::default(), price };
         match ir.cast::<scf::For>(op).map(|it| Nest::new(ir, it)) {
@@ -62,7 +61,9 @@ pub(super) fn rewrite_nests(
         }
         let price = match ir.def(op).interface::<LoopLike>() {
             Some(_) => (price / REPEATS).max(PRICE),
-            None if ir.has(op, Traits::ISOLATED) && !ir.has(op, Traits::SYMBOL_TABLE) => PRICE + PRICE_PER_OP * ir.walk(op).count() as f32,
+            None if ir.has(op, Traits::ISOLATED) && !ir.has(op, Traits::SYMBOL_TABLE) => {
+                PRICE + PRICE_PER_OP * ir.walk(op).count() as f32
+            }
             None => price,
         };
         let (blocks, start) =
