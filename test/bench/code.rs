@@ -28,8 +28,17 @@ pub fn table() -> Result<(), Box<dyn Error>> {
             ("cc", "ours.s -lm -o ours"),
             ("mlir-opt-22", &format!("in.mlir --canonicalize --cse {TO_LLVM} -o theirs.mlir")),
             ("mlir-translate-22", "--mlir-to-llvmir theirs.mlir -o theirs.ll"),
-            ("opt-22", &format!("-O3 -mtriple={}-linux-gnu -mcpu=native theirs.ll -o theirs.bc", std::env::consts::ARCH)),
-            ("llc-22", "-O3 -mcpu=native -relocation-model=pic -filetype=obj theirs.bc -o theirs.o"),
+            (
+                "opt-22",
+                &format!(
+                    "-O3 -mtriple={}-linux-gnu -mcpu=native theirs.ll -o theirs.bc",
+                    std::env::consts::ARCH
+                ),
+            ),
+            (
+                "llc-22",
+                "-O3 -mcpu=native -relocation-model=pic -filetype=obj theirs.bc -o theirs.o",
+            ),
             ("cc", "theirs.o runtime.c -lm -o theirs"),
         ] {
             time(folder, program, arguments)?;
@@ -38,13 +47,17 @@ pub fn table() -> Result<(), Box<dyn Error>> {
             let best = best_time(folder, &folder.join(name).to_string_lossy(), "")?;
             Ok((1e3 * best.as_secs_f64(), fs::read(folder.join("printed"))?))
         };
-        let (name, ours, theirs) = (path.file_stem().unwrap_or_default().display(), run("ours")?, run("theirs")?);
+        let (name, ours, theirs) =
+            (path.file_stem().unwrap_or_default().display(), run("ours")?, run("theirs")?);
         if ours.1 != theirs.1 {
             return Err(format!("the two builds of {name} print different results").into());
         }
         println!("| {name} | {:.0} | {:.0} | {:.2} |", ours.0, theirs.0, theirs.0 / ours.0);
         logarithms.push((theirs.0 / ours.0).ln());
     }
-    println!("| Geometric mean | | | {:.2} |", (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());
+    println!(
+        "| Geometric mean | | | {:.2} |",
+        (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp()
+    );
     Ok(())
 }

@@ -37,17 +37,27 @@ const STEPS: [&str; 11] = [
 /// Arguments choose among the tables.
 fn main() -> Result<(), Box<dyn Error>> {
     type Table = fn() -> Result<(), Box<dyn Error>>;
-    let tables: [(&str, Table); 4] = [("stages", stage_table), ("race", race_table), ("shapes", shape_table), ("code", code::table)];
+    let tables: [(&str, Table); 4] = [
+        ("stages", stage_table),
+        ("race", race_table),
+        ("shapes", shape_table),
+        ("code", code::table),
+    ];
     let is_chosen = |name| std::env::args().any(|argument| argument == name);
     let takes_all = !tables.iter().any(|table| is_chosen(table.0));
     tables.iter().filter(|table| takes_all || is_chosen(table.0)).try_for_each(|table| table.1())
 }
 
 fn shape_table() -> Result<(), Box<dyn Error>> {
-    println!("\nSeconds at -O2 under a cap of 4 GB, and how many times those of a tenth of the size\n");
+    println!(
+        "\nSeconds at -O2 under a cap of 4 GB, and how many times those of a tenth of the size\n"
+    );
     println!("| Shape | Size | Seconds | Growth |\n|---|---|---|---|");
     let folder = tempfile::tempdir()?;
-    let command = format!("--data=4000000000 {} in.mlir -o out --lower-to-target", env!("CARGO_BIN_EXE_ropt"));
+    let command = format!(
+        "--data=4000000000 {} in.mlir -o out --lower-to-target",
+        env!("CARGO_BIN_EXE_ropt")
+    );
     for (name, size, write) in shapes::ALL {
         let seconds = |size| -> Result<f64, Box<dyn Error>> {
             std::fs::write(folder.path().join("in.mlir"), write(size))?;

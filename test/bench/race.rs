@@ -43,7 +43,11 @@ pub fn race(
 }
 
 /// The best of a few runs of one command.
-pub fn best_time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, Box<dyn Error>> {
+pub fn best_time(
+    folder: &Path,
+    program: &str,
+    arguments: &str,
+) -> Result<Duration, Box<dyn Error>> {
     (0..ROUNDS).try_fold(Duration::MAX, |best, _| Ok(best.min(time(folder, program, arguments)?)))
 }
 
@@ -51,8 +55,11 @@ pub fn time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, B
     // Replacing a file makes some file systems write it to the disk at once.
     _ = std::fs::remove_file(folder.join("out"));
     let start = Instant::now();
-    let status =
-        Command::new(program).args(arguments.split_whitespace()).current_dir(folder).stdout(File::create(folder.join("printed"))?).status();
+    let status = Command::new(program)
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .stdout(File::create(folder.join("printed"))?)
+        .status();
     match status.map_err(|cause| format!("cannot start {program}: {cause}"))?.success() {
         true => Ok(start.elapsed()),
         false => Err(format!("`{program} {arguments}` failed").into()),

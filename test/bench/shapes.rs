@@ -48,7 +48,11 @@ fn chain(count: usize) -> String {
 
 /// Loads `%x{at}` for each position.
 fn loads(count: usize) -> String {
-    each(count, |at| format!("%i{at} = arith.constant {at} : index\n%x{at} = memref.load %m[%i{at}] : memref<?xi64>\n"))
+    each(count, |at| {
+        format!(
+            "%i{at} = arith.constant {at} : index\n%x{at} = memref.load %m[%i{at}] : memref<?xi64>\n"
+        )
+    })
 }
 
 fn dependent_ops(count: usize) -> String {
@@ -56,8 +60,16 @@ fn dependent_ops(count: usize) -> String {
 }
 
 fn call_chain(count: usize) -> String {
-    let call = |at: usize| format!("{}%v2 = call @f{}(%v1, %m) : (i64, memref<?xi64>) -> i64\n{}", step(0, "%v0"), at + 1, step(2, "%v1"));
-    each(count, |at| function(&format!("f{at}"), &call(at), 3)) + &function(&format!("f{count}"), "", 0)
+    let call = |at: usize| {
+        format!(
+            "{}%v2 = call @f{}(%v1, %m) : (i64, memref<?xi64>) -> i64\n{}",
+            step(0, "%v0"),
+            at + 1,
+            step(2, "%v1")
+        )
+    };
+    each(count, |at| function(&format!("f{at}"), &call(at), 3))
+        + &function(&format!("f{count}"), "", 0)
 }
 
 fn blocks(count: usize) -> String {
@@ -89,12 +101,18 @@ fn uses(count: usize) -> String {
 
 fn live_values(count: usize) -> String {
     let sums = each(count, |at| step(at, &format!("%x{}", count - 1 - at)));
-    function("f", &format!("{}memref.store %v0, %m[%c0] : memref<?xi64>\n{sums}", loads(count)), count)
+    function(
+        "f",
+        &format!("{}memref.store %v0, %m[%c0] : memref<?xi64>\n{sums}", loads(count)),
+        count,
+    )
 }
 
 fn block_arguments(count: usize) -> String {
     let types = list(count, |_| "i64".into());
-    let passed = |name: &str, turn: usize| format!("{} : {types}", list(count, |at| format!("%{name}{}", (at + turn) % count)));
+    let passed = |name: &str, turn: usize| {
+        format!("{} : {types}", list(count, |at| format!("%{name}{}", (at + turn) % count)))
+    };
     let body = format!(
         "{}cf.br ^again({})\n^again({}):\n%t = arith.cmpi slt, %a0, %v0 : i64\ncf.cond_br %t, ^again({}), ^done\n^done:\n{}",
         loads(count),
@@ -107,31 +125,64 @@ fn block_arguments(count: usize) -> String {
 }
 
 fn constants(count: usize) -> String {
-    let all = each(count, |at| format!("%k{at} = arith.constant {} : i64\n", (at as i64 + 3) * 0x1_2345_6789));
+    let all = each(count, |at| {
+        format!("%k{at} = arith.constant {} : i64\n", (at as i64 + 3) * 0x1_2345_6789)
+    });
     function("f", &(all + &each(count, |at| step(at, &format!("%k{at}")))), count)
 }
 
 fn switch(count: usize) -> String {
     let cases = list(count, |at| format!("{}: ^case{at}", at + at / 100 * 1000));
     let case = |at: usize| {
-        format!("^case{at}:\n%k{at} = arith.constant {at} : i64\n%r{at} = arith.muli %v0, %k{at} : i64\ncf.br ^done(%r{at} : i64)\n")
+        format!(
+            "^case{at}:\n%k{at} = arith.constant {at} : i64\n%r{at} = arith.muli %v0, %k{at} : i64\ncf.br ^done(%r{at} : i64)\n"
+        )
     };
-    function("f", &format!("cf.switch %v0 : i64, [default: ^done(%v0 : i64), {cases}]\n{}^done(%v1: i64):\n", each(count, case)), 1)
+    function(
+        "f",
+        &format!(
+            "cf.switch %v0 : i64, [default: ^done(%v0 : i64), {cases}]\n{}^done(%v1: i64):\n",
+            each(count, case)
+        ),
+        1,
+    )
 }
 
 fn allocas(count: usize) -> String {
-    let all = each(count, |at| format!("%s{at} = memref.alloca() : memref<4xi64>\nmemref.store %v0, %s{at}[%c1] : memref<4xi64>\n"));
-    let read = |at: usize| format!("%x{at} = memref.load %s{at}[%at] : memref<4xi64>\n{}", step(at, &format!("%x{at}")));
-    function("f", &format!("%at = arith.index_cast %v0 : i64 to index\n{all}{}", each(count, read)), count)
+    let all = each(count, |at| {
+        format!(
+            "%s{at} = memref.alloca() : memref<4xi64>\nmemref.store %v0, %s{at}[%c1] : memref<4xi64>\n"
+        )
+    });
+    let read = |at: usize| {
+        format!(
+            "%x{at} = memref.load %s{at}[%at] : memref<4xi64>\n{}",
+            step(at, &format!("%x{at}"))
+        )
+    };
+    function(
+        "f",
+        &format!("%at = arith.index_cast %v0 : i64 to index\n{all}{}", each(count, read)),
+        count,
+    )
 }
 
 fn nested(depth: usize) -> String {
-    let open = each(depth, |at| format!("scf.for %i{at} = %c0 to %n step %c1 {{\nmemref.store %v0, %m[%i{at}] : memref<?xi64>\n"));
-    function("f", &format!("%n = memref.dim %m, %c0 : memref<?xi64>\n{open}{}", "}\n".repeat(depth)), 0)
+    let open = each(depth, |at| {
+        format!(
+            "scf.for %i{at} = %c0 to %n step %c1 {{\nmemref.store %v0, %m[%i{at}] : memref<?xi64>\n"
+        )
+    });
+    function(
+        "f",
+        &format!("%n = memref.dim %m, %c0 : memref<?xi64>\n{open}{}", "}\n".repeat(depth)),
+        0,
+    )
 }
 
 fn lanes(count: usize) -> String {
-    let (ty, order) = (format!("vector<{count}xi64>"), list(count, |at| (at * 7 % count).to_string()));
+    let (ty, order) =
+        (format!("vector<{count}xi64>"), list(count, |at| (at * 7 % count).to_string()));
     let body = format!(
         "%x = vector.load %m[%c0] : memref<?xi64>, {ty}\n%y = vector.shuffle %x, %x [{order}] : {ty}, {ty}\n\
          %z = arith.muli %x, %y : {ty}\nvector.store %z, %m[%c1] : memref<?xi64>, {ty}\n\
@@ -141,7 +192,10 @@ fn lanes(count: usize) -> String {
 }
 
 fn global(count: usize) -> String {
-    format!("memref.global @table : memref<{count}xi32> = dense<[{}]>\n", list(count, |at| (at * 7919 % 100_003).to_string()))
+    format!(
+        "memref.global @table : memref<{count}xi32> = dense<[{}]>\n",
+        list(count, |at| (at * 7919 % 100_003).to_string())
+    )
 }
 
 fn module(ops: usize) -> String {

@@ -16,8 +16,8 @@ func.func @chosen(%a: i64, %b: i64) -> i64 {
 
 // The loop is rotated, the product leaves it, and the address of a column is counted.
 // ALL-LABEL: column:
-// ALL:       .p2align
-// ALL-NEXT:  [[LOOP:.L[a-z0-9.]+]]:
+// ALL:       mul
+// ALL:       {{^}}[[LOOP:.L[a-z0-9.]+]]:
 // X64-NEXT:  movq %{{[a-z0-9]+}}, (%[[AT:[a-z0-9]+]])
 // X64-NEXT:  {{add|lea}}q {{.*}}800{{.*}}%[[AT]]
 // X64-NEXT:  cmpq

@@ -14,6 +14,9 @@ use crate::analysis::polynomial::Polynomial;
 /// Numbers beyond this in a subscript could hide a wrap.
 const MAX_FACTOR: u64 = 1 << 31;
 
+/// Sizes are taken to be this much or more.
+const USUAL_SIZE: i64 = 32;
+
 /// When the first reference must not touch what the second does.
 #[derive(Clone, Copy)]
 pub(super) struct Question {
@@ -142,6 +145,7 @@ impl Nest {
             let mut end = |side: usize, high: usize| {
                 let bound =
                     self.bound(sides[side].0, high == 1, from..along.loops.end, &mut signs)?;
+                let bound = self.bound(&bound, high == 1, outermost..question.along, &mut signs)?;
                 Some(bound.shifted(high as i64 * sides[side].1))
             };
             Some(([end(0, 0)?, end(0, 1)?, end(1, 0)?, end(1, 1)?], std::mem::take(&mut signs)))
@@ -266,8 +270,8 @@ impl Nest {
                 assumed.extend(signs);
             }
         }
-        // Sizes are seldom small enough for a test that only gets harder as they grow.
-        if clause.iter().all(Polynomial::only_falls) {
+        // A test that only a tiny size passes is not worth making.
+        if clause.iter().all(|it| it.only_falls() && it.constant < USUAL_SIZE) {
             return false;
         }
         assumed.into_iter().for_each(|sign| needs.of_nest.add_clause([sign].into_iter().collect()));

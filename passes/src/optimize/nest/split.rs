@@ -46,9 +46,12 @@ fn only_conflict(ir: &Ir, nest: &Nest, number: usize) -> Option<Polynomial> {
         return None;
     }
     let (lanes, question) = (Lanes::of(ir, nest, number).ok()?, Question::new(number, Some(32)));
-    let mut conflicts = nest
-        .pairs(number)
-        .filter(|&pair| !lanes.keeps_order(ir, nest, pair, question, &mut Needs::default()));
+    // A test would fail whenever the element is in the row, as it usually is.
+    let is_plain = |pair| {
+        let mut needs = Needs::default();
+        lanes.keeps_order(ir, nest, pair, question, &mut needs) && needs.of_scope.count() == 0
+    };
+    let mut conflicts = nest.pairs(number).filter(|&pair| !is_plain(pair));
     let (load, store) = conflicts.next().filter(|_| conflicts.next().is_none())?;
     let layouts = [load, store].map(|it| lanes.accesses[&it.access.op].0);
     let (factor, rest) = store.subscripts.last()?.split(own.variable)?;
