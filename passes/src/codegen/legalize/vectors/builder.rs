@@ -44,7 +44,7 @@ impl Row {
 
 /// The large stack slots of a function, each with its size and its use.
 #[derive(Default)]
-pub(super) struct Slots(Vec<(usize, &'static str, Value)>);
+pub(super) struct Slots(hashbrown::HashMap<(Block, usize, &'static str), Value>);
 
 /// Builds what stands for one op, before it.
 pub(super) struct Builder<'a, 'c> {
@@ -258,19 +258,18 @@ impl<'c> Builder<'_, 'c> {
 
     /// Memory in the frame, for this op only. Its slots differ in their `purpose`.
     pub(super) fn slot(&mut self, bytes: usize, purpose: &'static str) -> Value {
-        if let Some(shared) = self.slots.0.iter().find(|it| (it.0, it.1) == (bytes, purpose)) {
-            return shared.2;
-        }
         let function = self.ir.enclosing::<func::Func>(self.op);
         let entry = function.and_then(|it| self.ir.entry_block(it.body(self.ir)));
+        let key = entry.filter(|_| bytes > MAX_OWN_SLOT).map(|entry| (entry, bytes, purpose));
+        if let Some(&shared) = key.and_then(|key| self.slots.0.get(&key)) {
+            return shared;
+        }
         let place = entry.map_or(self.ir.cursor(), |entry| self.ir.start_of(entry));
         let slot = self.ir.build_at(place, |ir| {
             let size = arith::integer(ir, self.unit.layout.word(), bytes as i64);
             mem::Alloca::build(ir, mem::pointer(ir.cx(), 0), size, 16)
         });
-        if bytes > MAX_OWN_SLOT {
-            self.slots.0.push((bytes, purpose, slot));
-        }
+        self.slots.0.extend(key.map(|key| (key, slot)));
         slot
     }
 
