@@ -46,10 +46,9 @@ crate::instructions! {
     MulLoad(w: Size, a: GPR(w), m: address) -> (d: GPR(w) = a) [flags, reads] "imul{w} {m}, {d}";
     Neg(w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "neg{w} {d}";
     Not(w: Size, a: GPR(w)) -> (d: GPR(w) = a) "not{w} {d}";
-    /// Adds one if `x` is below `y`.
-    AddCarry(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; adc{w} $0, {d}";
-    AddCarryTo(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; adc{w} {b}, {d}";
-    SubCarry(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; sbb{w} $0, {d}";
+    /// Adds or subtracts `n`, and one more if `x` is below `y`.
+    CmpCarryImm(u: Size, x: GPR(u), y: GPR(u), how: Carry, w: Size, a: GPR(w), n: immediate) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; {how}{w} ${n}, {d}";
+    CmpCarry(u: Size, x: GPR(u), y: GPR(u), w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w) = a) [flags] "cmp{u} {y}, {x}; adc{w} {b}, {d}";
     AndNot(w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w)) [flags] "andn{w} {b}, {a}, {d}";
     LowestSet(how: Lowest, w: Size, a: GPR(w)) -> (d: GPR(w)) [flags] "{how}{w} {a}, {d}";
     KeepLow(w: Size, a: GPR(w), count: GPR(w)) -> (d: GPR(w)) [flags] "bzhi{w} {count}, {a}, {d}";
@@ -68,6 +67,8 @@ crate::instructions! {
     Sarx(w: Size, a: GPR(w), count: GPR(w)) -> (d: GPR(w)) "sarx{w} {count}, {a}, {d}";
 
     MulWideUnsigned(a: RAX, b: GPR) -> (low: RAX, high: RDX) [flags] "mulq {b}";
+    Mulx(a: RDX, b: GPR) -> (low: GPR, high: GPR) "mulxq {b}, {low}, {high}";
+    MulxLoad(a: RDX, m: address) -> (low: GPR, high: GPR) [reads] "mulxq {m}, {low}, {high}";
     MulWideSigned(a: RAX, b: GPR) -> (low: RAX, high: RDX) [flags] "imulq {b}";
     DivUnsigned(w: Size, a: RAX, b: late GPR(w)) -> (d: RAX, t: temporary early RDX) [flags] "xorl %edx, %edx; div{w} {b}";
     RemUnsigned(w: Size, a: RAX, b: late GPR(w)) -> (d: early RDX, t: temporary RAX) [flags] "xorl %edx, %edx; div{w} {b}";
@@ -85,15 +86,18 @@ crate::instructions! {
     /// The position of the lowest bit that is set, or `none`.
     LowestBit(w: Size, a: GPR(w), none: late GPR(w)) -> (d: GPR(w)) [flags] "bsf{w} {a}, {d}; cmove{w} {none}, {d}";
 
-    CmpSet(w: Size, c: Condition, a: GPR(w), b: GPR(w)) -> (d: GPR(32)) [flags] "cmp{w} {b}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
-    CmpImmSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: GPR(32)) [flags] "cmp{w} ${n}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
+    // Clearing the result first keeps `set` from waiting for what the register held.
+    CmpSet(w: Size, c: Condition, a: GPR(w), b: GPR(w)) -> (d: early GPR(32)) [flags] "xorl {d}, {d}; cmp{w} {b}, {a}; set{c} {d:8}";
+    CmpImmSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: early GPR(32)) [flags] "xorl {d}, {d}; cmp{w} ${n}, {a}; set{c} {d:8}";
     CmpSelect(w: Size, c: Condition, a: GPR(w), b: GPR(w), v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "cmp{w} {b}, {a}; cmov{c} {yes}, {d}";
     CmpImmSelect(w: Size, c: Condition, a: GPR(w), n: immediate, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "cmp{w} ${n}, {a}; cmov{c} {yes}, {d}";
-    BitsSet(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w)) -> (d: GPR(32)) [flags] "{t}{w} {b}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
+    BitsSet(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w)) -> (d: early GPR(32)) [flags] "xorl {d}, {d}; {t}{w} {b}, {a}; set{c} {d:8}";
     BitsSelect(t: BitTest, w: Size, c: Condition, a: GPR(w), b: GPR(w), v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "{t}{w} {b}, {a}; cmov{c} {yes}, {d}";
-    TestSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: GPR(32)) [flags] "test{w} ${n}, {a}; set{c} {d:8}; movzbl {d:8}, {d}";
+    TestSet(w: Size, c: Condition, a: GPR(w), n: immediate) -> (d: early GPR(32)) [flags] "xorl {d}, {d}; test{w} ${n}, {a}; set{c} {d:8}";
     TestSelect(w: Size, c: Condition, a: GPR(w), n: immediate, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) [flags] "test{w} ${n}, {a}; cmov{c} {yes}, {d}";
     // These test the flags that an earlier instruction left. Only the last stage makes them.
     FlagSet(c: Condition) -> (d: GPR(32)) "set{c} {d:8}; movzbl {d:8}, {d}";
+    FlagCarryImm(how: Carry, w: Size, a: GPR(w), n: immediate) -> (d: GPR(w) = a) [flags] "{how}{w} ${n}, {d}";
+    FlagCarry(w: Size, a: GPR(w), b: GPR(w)) -> (d: GPR(w) = a) [flags] "adc{w} {b}, {d}";
     FlagSelect(c: Condition, v: Size, yes: GPR(v), no: GPR(v)) -> (d: GPR(v) = no) "cmov{c} {yes}, {d}";
 }

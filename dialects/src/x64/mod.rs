@@ -29,6 +29,7 @@ pub static DIALECT: DialectDef = DialectDef {
         Size::DEF,
         Alu::DEF,
         BitTest::DEF,
+        Carry::DEF,
         Lowest::DEF,
         Precision::DEF,
         Condition::DEF,

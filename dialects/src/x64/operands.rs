@@ -119,6 +119,11 @@ enum_attr! {
 }
 
 enum_attr! {
+    /// An operation that takes the carry flag in.
+    pub enum Carry = "x64.carry", Bare { Add = "adc", Sub = "sbb" }
+}
+
+enum_attr! {
     /// A test of the bits that two integers have in common, or of one bit by its position.
     pub enum BitTest = "x64.bit_test", Bare { Common = "test", One = "bt" }
 }

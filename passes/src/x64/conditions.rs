@@ -1,6 +1,7 @@
 //! The ways in which an integer compare sets the flags. Each test takes the condition itself.
 
-use ropt_dialects::arith::{AndI, CmpI, IntPredicate, ShLI, ShRSI, ShRUI, TruncI};
+use ropt_dialects::arith::IntPredicate::{Uge, Ugt, Ule, Ult};
+use ropt_dialects::arith::{AndI, CmpI, ExtUI, ShLI, ShRSI, ShRUI, TruncI};
 use ropt_dialects::machine::Address;
 use ropt_dialects::x64::Condition::{self, *};
 use ropt_dialects::x64::{BitTest, Size};
@@ -89,15 +90,16 @@ pub(super) fn tested_by_immediate(ir: &Ir, holds: Value) -> Option<(Size, Condit
     Some((size, condition, a, immediate(ir, mask)?))
 }
 
-/// A compare that leaves its answer in the carry flag, widened to 0 or 1, with its size and operands.
-pub(super) fn carry(ir: &Ir, value: Value) -> Option<(Size, Value, Value)> {
-    let holds = ir.produced_by::<ropt_dialects::arith::ExtUI>(value)?.input(ir);
-    let compare =
-        ir.produced_by::<CmpI>(holds).filter(|_| ir.has_one_use(value) && ir.has_one_use(holds))?;
-    let (a, b) = match compare.predicate(ir) {
-        IntPredicate::Ult => (compare.lhs(ir), compare.rhs(ir)),
-        IntPredicate::Ugt => (compare.rhs(ir), compare.lhs(ir)),
+/// An unsigned compare that is widened to 0 or 1: its size, the operands that put it into the carry flag,
+/// and whether it is that flag rather than its opposite.
+pub(super) fn carry(ir: &Ir, value: Value) -> Option<(Size, Value, Value, bool)> {
+    let holds = ir.produced_by::<ExtUI>(value).filter(|_| ir.has_one_use(value))?.input(ir);
+    let compare = ir.produced_by::<CmpI>(holds).filter(|_| ir.has_one_use(holds))?;
+    let (a, b, test) = (compare.lhs(ir), compare.rhs(ir), compare.predicate(ir));
+    let (x, y) = match test {
+        Ult | Uge => (a, b),
+        Ugt | Ule => (b, a),
         _ => return None,
     };
-    Some((exact(ir, ir.ty(a))?, a, b))
+    Some((exact(ir, ir.ty(a))?, x, y, matches!(test, Ult | Ugt)))
 }

@@ -55,7 +55,8 @@ static MOVES: &[&OpDef] = &[
 /// What the flags were last set by.
 #[derive(Clone, Copy, PartialEq)]
 enum Flags {
-    Result(Size, Register),
+    /// Arithmetic, and for an addition a register that still holds one of its terms.
+    Result { size: Size, result: Register, term: Option<Register> },
     Compare {
         way: usize,
         test: Option<BitTest>,
@@ -68,25 +69,32 @@ enum Flags {
 impl Flags {
     fn mentions(self, register: Register) -> bool {
         match self {
-            Flags::Result(_, own) => own == register,
+            Flags::Result { result, term, .. } => result == register || term == Some(register),
             Flags::Compare { registers, .. } => registers.contains(&register),
         }
     }
 
     /// The test of these flags that stands for a test of the `wanted` ones.
     fn serve(self, wanted: Flags, condition: Condition) -> Option<Condition> {
-        match (self, wanted) {
-            _ if self == wanted => Some(condition),
-            (
-                Flags::Result(own, result),
-                Flags::Compare { test: Some(BitTest::Common), size, registers, .. },
-            ) if own == size && registers == [result; 2] => {
-                let pairs =
-                    [(Equal, Equal), (NotEqual, NotEqual), (Less, Sign), (GreaterOrEqual, NoSign)];
-                pairs.into_iter().find(|pair| pair.0 == condition).map(|pair| pair.1)
+        let (
+            Flags::Result { size: own, result, term },
+            Flags::Compare { way, test, size, registers, .. },
+        ) = (self, wanted)
+        else {
+            return (self == wanted).then_some(condition);
+        };
+        let pairs: &[_] = match (way, test) {
+            _ if own != size => &[],
+            (_, Some(BitTest::Common)) if registers == [result; 2] => {
+                &[(Equal, Equal), (NotEqual, NotEqual), (Less, Sign), (GreaterOrEqual, NoSign)]
             }
-            _ => None,
-        }
+            // A sum is below one of its terms just if it carried.
+            (0, _) if registers[0] == result && term == Some(registers[1]) => {
+                &[(Below, Below), (AboveOrEqual, AboveOrEqual)]
+            }
+            _ => &[],
+        };
+        pairs.iter().find(|pair| pair.0 == condition).map(|pair| pair.1)
     }
 }
 
@@ -138,7 +146,10 @@ fn track_flags(ir: &mut Ir, it: MachineOp, before: Option<Flags>) -> Result<Opti
     if MOVES.contains(&def) {
         return Ok(before.filter(survives));
     } else if ARITHMETIC.contains(&def) {
-        return Ok(it.keyword(ir).map(|size| Flags::Result(size, all[0])));
+        let term = Some(all[2]).filter(|&term| def == Add::DEF && term != all[0]);
+        return Ok(it.keyword(ir).map(|size| Flags::Result { size, result: all[0], term }));
+    } else if def == CmpCarry::DEF || def == CmpCarryImm::DEF {
+        return take_carry(ir, it, before).map(|()| None);
     }
     let Some(way) = way(ir, it.op) else { return Ok(None) };
     let (Some(size), Some(condition)) = (it.keyword(ir), it.keyword(ir)) else { return Ok(None) };
@@ -158,4 +169,20 @@ fn track_flags(ir: &mut Ir, it: MachineOp, before: Option<Flags>) -> Result<Opti
         _ => FlagSet::place(ir, condition, all[0]),
     };
     ir.erase(it.op).map(|()| before.filter(survives))
+}
+
+/// Drops the compare before an `adc` or an `sbb`, if the carry flag is right already.
+fn take_carry(ir: &mut Ir, it: MachineOp, before: Option<Flags>) -> Result {
+    let [result, x, y, _, other, ..] = it.registers(ir);
+    let (Some(size), Some(own)) = (it.keyword(ir), result_size(ir, it.op)) else { return Ok(()) };
+    let wanted = Flags::Compare { way: 0, test: None, size, registers: [x, y], number: None };
+    if before.and_then(|flags| flags.serve(wanted, Below)).is_none() {
+        return Ok(());
+    }
+    ir.build_before(it.op);
+    match it.keyword(ir).zip(it.immediate(ir)) {
+        Some((how, number)) => FlagCarryImm::place(ir, how, own, result, number, result),
+        None => FlagCarry::place(ir, own, result, other, result),
+    };
+    ir.erase(it.op)
 }

@@ -14,7 +14,7 @@ pub(super) static TABLE: &[(&[&OpDef], UpperBits)] = upper_bits! {
     [ExtendSign] => Extend(|ir, op| Known::signed(first_size(ir, op), last_size(ir, op)));
 
     [Lea, AddLoad, Sub, SubLoad, OrLoad, XorLoad, Mul, MulImm, MulLoad, Neg, Not, Shl, ShlImm, Shlx, Shr, Shrx, Sar, Sarx,
-        RotateImm, RotateLeft, RotateRight, AndNot, LowestSet, KeepLow, AddCarry, AddCarryTo, SubCarry, DivUnsigned, RemUnsigned]
+        RotateImm, RotateLeft, RotateRight, AndNot, LowestSet, KeepLow, CmpCarry, CmpCarryImm, DivUnsigned, RemUnsigned]
         => Are(|ir, op| Known::unsigned(last_size(ir, op)));
     [Load, LoadZero] => Are(|ir, op| Known::unsigned(first_size(ir, op)));
     [LoadSign] => Are(|ir, op| written(ir, op, Known::signed(first_size(ir, op), 64)));

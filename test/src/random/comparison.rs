@@ -80,6 +80,7 @@ impl Comparison {
     }
 
     /// A test for each of some odd, wide and half types, in which every op meets edge values.
+    /// Without [`Feature::Halves`](super::Feature::Halves), they have no floats at all.
     pub fn edge_trials(&self) -> Vec<Trial> {
         let needs: Vec<String> = self.rows.iter().flat_map(Row::needs).collect();
         let trial = |(name, text): (String, String)| {
@@ -88,7 +89,10 @@ impl Comparison {
                 this.check_edges(&name, &text)
             })
         };
-        edges::programs().into_iter().map(trial).collect()
+        edges::programs(self.generator.features.contains(&super::Feature::Halves))
+            .into_iter()
+            .map(trial)
+            .collect()
     }
 
     fn check_edges(&self, name: &str, text: &str) -> Result<(), Failed> {

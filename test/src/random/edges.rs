@@ -5,11 +5,12 @@ use std::fmt::Write;
 use fastrand::Rng;
 
 /// Each program, with a name.
-pub(super) fn programs() -> Vec<(String, String)> {
-    let integers = [3, 24, 33, 128, 200, 1024].map(|bits| (format!("i{bits}"), integers(bits)));
+pub(super) fn programs(has_floats: bool) -> Vec<(String, String)> {
+    let integers = [3, 24, 33, 64, 128, 200, 1024]
+        .map(|bits| (format!("i{bits}"), integers(bits, has_floats)));
     let divisions = [8, 16, 32, 64].map(|bits| (format!("i{bits} by constants"), divisions(bits)));
     let halves = ["f16", "bf16"].map(|ty| (ty.to_owned(), halves(ty)));
-    integers.into_iter().chain(divisions).chain(halves).collect()
+    integers.into_iter().chain(divisions).chain(halves.into_iter().filter(|_| has_floats)).collect()
 }
 
 /// Functions from `%a` and `%b` to `%r`, and a `@main` that prints what each gives for pairs from a table.
@@ -119,7 +120,7 @@ fn edges(bits: u32, random: usize) -> Vec<String> {
 const DIVISIONS: [&str; 7] =
     ["divsi", "divui", "remsi", "remui", "floordivsi", "ceildivsi", "ceildivui"];
 
-fn integers(bits: u32) -> String {
+fn integers(bits: u32, has_floats: bool) -> String {
     let mut program = Program::new(&format!("i{bits}"));
     for op in ["addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxui"] {
         program.add("T", &format!("%r = arith.{op} %a, %b : T"));
@@ -170,7 +171,7 @@ fn integers(bits: u32) -> String {
                 &format!("{}; {}; %r = arith.muli %a2, %b2 : T", through("a"), through("b")),
             );
         }
-        for float in ["f16", "bf16", "f32", "f64"] {
+        for float in ["f16", "bf16", "f32", "f64"].into_iter().filter(|_| has_floats) {
             let convert = format!("arith.{sign}itofp %a : T to {float}");
             program.add(float, &format!("%r = {convert}"));
             let back = format!(

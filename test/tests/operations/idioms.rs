@@ -35,6 +35,14 @@ const VALUES: &[&str] = &[
     "%x = muli %a, %b; %r = subi %c, %x",
     "%x = shrui %a, #4; %r = andi %x, #15",
     "%x = shrui %a, #W-2; %r = andi %x, #15",
+    "%t = cmpi ule, %a, %b; %x = addi %c, #1; %r = select %t, %x, %c",
+    "%t = cmpi uge, %a, %b; %x = extui %t; %r = subi %c, %x",
+    "%x = load; %l, %r = mului_extended %b, %x",
+    // The carry of a sum.
+    "%s = addi %a, %b; %t = cmpi ult, %s, %a; %x = extui %t; %y = addi %c, %x; %r = xori %y, %s",
+    "%s = addi %a, %b; %t = cmpi ult, %s, %b; %x = extui %t; %z = addi %c, %s; %r = addi %z, %x",
+    "%x = load; %s = addi %b, %x; %t = cmpi uge, %s, %b; %r = select %t, %s, %c",
+    "%s = addi %a, %b; %t = cmpi ule, %s, %a; %r = select %t, %s, %c",
     // A second user of the same flags.
     "%t = cmpi slt, %a, %b; %x = select %t, %a, %c; %y = select %t, %c, %b; %r = subi %x, %y",
     "%t = cmpi ule, %a, %b; %x = select %t, %a, %c; %y = extui %t; %r = xori %x, %y",
@@ -56,6 +64,8 @@ const CONDITIONS: &[&str] = &[
     "%x = addi %a, %b; %t = cmpi sge, %x, #0",
     "%x = addi %a, #-1; %t = cmpi ne, %x, #0",
     "%t = cmpi sle, %a, #0",
+    "%u = cmpi ult, %b, %a; %m = select %u, %b, %a; %v = cmpi eq, %a, %m; %w = cmpi eq, %b, %m; %t = both %v, %w",
+    "%u = cmpi sge, %a, %b; %m = select %u, %b, %a; %t = cmpi ne, %m, %b",
     "%t = cmpi ugt, %a, #0",
     "%x = load; %t = cmpi slt, %x, #-2",
     "%x = load; %t = cmpi ule, %x, %b",

@@ -5,6 +5,7 @@
 
 mod branches;
 mod calls;
+mod combine;
 mod displacements;
 mod extensions;
 mod function;
@@ -16,6 +17,7 @@ use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
+pub use self::combine::COMBINE;
 pub use self::extensions::{Known, UpperBits};
 use self::function::FunctionState;
 pub use self::operands::{
@@ -95,6 +97,7 @@ pub(super) fn is_rematerializable(def: &OpDef) -> bool {
 }
 
 pub(super) struct Select {
+    combine: PatternSet,
     patterns: PatternSet,
     upper_bits: OpMap<UpperBits>,
 }
@@ -104,7 +107,7 @@ impl Select {
         let patterns = PatternSet::new(target.selection().iter().copied().chain([SHARED]));
         let lines = target.upper_bits().iter();
         let upper_bits = lines.flat_map(|&(ops, effect)| ops.iter().map(move |&op| (op, effect)));
-        Self { patterns, upper_bits: upper_bits.collect() }
+        Self { combine: PatternSet::new([COMBINE]), patterns, upper_bits: upper_bits.collect() }
     }
 }
 
@@ -135,6 +138,9 @@ impl Pass for Select {
             full: true,
         };
         for function in children::<func::Func>(ir, root) {
+            if Machine::of(env).optimize {
+                combine::run(ir, env, &self.combine, function.op())?;
+            }
             let Some((selected, state)) = function::prepare(ir, Machine::of(env), function)? else {
                 continue;
             };

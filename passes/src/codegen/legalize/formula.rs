@@ -67,7 +67,7 @@ impl<'a> Operand<'a> for Num<'a> {
 
 impl<'a> Operand<'a> for i64 {
     fn beside(self, first: Num<'a>) -> Num<'a> {
-        first.integer(first.ty, self)
+        first.with(self)
     }
 }
 

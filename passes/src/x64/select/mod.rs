@@ -10,8 +10,8 @@ pub(super) mod vector;
 use ropt_ir::rewrite::Pattern;
 
 pub(super) static RULES: &[&[Pattern]] = &[
-    bits::RULES,
     integer::RULES,
+    bits::RULES,
     float::RULES,
     compare::RULES,
     memory::RULES,
