@@ -5,6 +5,7 @@
 func.func private @halt(i64) -> i64
 
 // The table's address is made before the loop, and the byte is extended once, by its load.
+// Each case ends with a range check and a jump of its own.
 // IR:        mc.dispatch %{{.*}} : i64, [{{.*}}] by [0, 1, 2, 3, 4]
 // X64-LABEL: interpret:
 // X64:       leaq ropt.table.1.interpret(%rip), [[TABLE:%[a-z0-9]+]]
@@ -14,6 +15,9 @@ func.func private @halt(i64) -> i64
 // X64:       movslq ([[TABLE]],%{{[a-z0-9]+}},4), [[TO:%[a-z0-9]+]]
 // X64-NEXT:  addq [[TABLE]], [[TO]]
 // X64-NEXT:  jmp *[[TO]]
+// X64:       cmpq $4,
+// X64-NEXT:  ja
+// X64-NEXT:  movslq ([[TABLE]],
 // RV64-LABEL: interpret:
 // RV64:       lla {{.*}}, ropt.table.1.interpret
 // RV64:       lbu

@@ -14,6 +14,8 @@ pub(super) fn refusal(ir: &Ir, op: impl Into<Op>, fault: impl std::fmt::Display)
     Diagnostic::error(ir.loc(op.into()), format!("inline assembly {fault}"))
 }
 
+type Test = fn(i64) -> bool;
+
 /// The registers that an operand may be in.
 #[derive(Clone)]
 pub(super) struct Choice {
@@ -37,7 +39,7 @@ pub(super) struct Constraint<'a> {
     pub(super) tie: Option<usize>,
     pub(super) registers: Option<Choice>,
     /// The letters that allow a constant, with what each asks for.
-    pub(super) immediates: Vec<(fn(i64) -> bool, &'static str)>,
+    pub(super) immediates: Vec<(Test, &'static str)>,
     allows_memory: bool,
 }
 

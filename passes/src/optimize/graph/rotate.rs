@@ -1,6 +1,6 @@
 //! Loop rotation: a loop that tests at its top gets a copy of the test before it, and tests at its bottom.
 
-use ropt_dialects::cf;
+use ropt_dialects::{cf, machine};
 use ropt_ir::prelude::*;
 use ropt_ir::{Mapping, Use};
 
@@ -44,7 +44,10 @@ fn tests_at_top(ir: &Ir, shape: &Shape, header: u32) -> bool {
     };
     let block = shape.block(header);
     let mut ops = ir.ops(block).filter(|&op| !ir.has(op, Traits::CONSTANT));
+    // The range check of a jump table belongs with its jump: `frame` copies the two together.
+    let dispatches = |&to: &Block| ir.last_op(to).is_some_and(|it| ir.is::<machine::Dispatch>(it));
     ir.last_op(block).is_some_and(|end| ir.is::<cf::CondBr>(end))
+        && !ir.block_successors(block).iter().any(dispatches)
         && leaves(header)
         && !shape.entries_and_latches(header).1.iter().any(|&latch| leaves(latch))
         && ops.nth(LIMIT).is_none()

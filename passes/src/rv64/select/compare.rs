@@ -41,6 +41,7 @@ rules! {
         Select(bit, yes, no): held(_) => OnZero(NotEqual, Andi(bit, 1): i64, yes, no);
     }
     CondBr(CmpI(condition(c), a, 0), yes, _, no, _) => BranchZero(c, whole(a), yes, no);
+    CondBr(CmpI(swapped_condition(c), 0, a), yes, _, no, _) => BranchZero(c, whole(a), yes, no);
     CondBr(CmpI(condition(c), a, b), yes, _, no, _) => Branch(c, whole(a), whole(b), yes, no);
     CondBr(CmpF(unordered(opposite), a, b), yes, _, no, _) => BranchZero(Equal, CmpF(opposite, a, b), yes, no);
     CondBr(bit, yes, _, no, _) => BranchZero(NotEqual, Andi(bit, 1): i64, yes, no);
@@ -71,6 +72,11 @@ fn condition(_: &Ir, predicate: IntPredicate) -> Option<Condition> {
         IntPredicate::Ugt => Above,
         IntPredicate::Uge => AboveOrEqual,
     })
+}
+
+/// The condition for the operands the other way round.
+fn swapped_condition(ir: &Ir, predicate: IntPredicate) -> Option<Condition> {
+    condition(ir, predicate.swapped())
 }
 
 /// An order that holds for equal numbers, with its opposite.

@@ -31,6 +31,16 @@ func.func @unsigned(%start: i8 {llvm.zeroext}, %step: i8 {llvm.zeroext}, %rounds
   return %result#1 : i64
 }
 
+func.func @positive(%wide: i64) {
+  %zero = arith.constant 0 : i32
+  %low = arith.trunci %wide : i64 to i32
+  %is_positive = arith.cmpi slt, %zero, %low : i32
+  scf.if %is_positive {
+    vector.print %low : i32
+  }
+  return
+}
+
 func.func @main() {
   %rounds = arith.constant 5 : index
   %start = arith.constant 1 : i32
@@ -43,5 +53,9 @@ func.func @main() {
   %unsigned = call @unsigned(%byte, %step, %rounds) : (i8, i8, index) -> i64
   // CHECK-NEXT: 688
   vector.print %unsigned : i64
+  %negative = arith.constant 0xf234567800000007 : i64
+  call @positive(%wide) : (i64) -> ()
+  // CHECK-NEXT: 7
+  call @positive(%negative) : (i64) -> ()
   return
 }
