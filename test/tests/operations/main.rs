@@ -23,7 +23,7 @@ use ropt::passes::TARGETS;
 use ropt::passes::codegen::Target;
 use ropt::{Context, Ir, Tool, Type};
 use ropt_test::trial_needing;
-use suite::{SCALARS, Suite, VECTORS};
+use suite::{ODD_LENGTHS, SCALARS, Suite, VECTORS};
 
 /// The dialects of which each op must be executed.
 const DIALECTS: &[&str] =
@@ -44,6 +44,7 @@ struct Build {
 impl Build {
     /// Each CPU at `-O0`, where every case keeps its form, and the portable one at `-O2` too. Vectors of
     /// each size that a CPU holds at `-O2`, which folds their loads, and of its largest at `-O0`.
+    /// Vectors of odd lengths at each level in turn.
     fn all_for(target: &'static dyn Target) -> Vec<Build> {
         let build = |(suite, cpu, optimize)| Build {
             suite,
@@ -60,6 +61,7 @@ impl Build {
             };
             let held = || VECTORS.iter().filter(is_held).map(|(_, suite)| &**suite);
             all.extend(held().map(|suite| (suite, cpu, true)));
+            all.push((&*ODD_LENGTHS, cpu, cpu % 2 == 1));
             all.extend(
                 [&*SCALARS].into_iter().chain(held().next_back()).map(|it| (it, cpu, false)),
             );

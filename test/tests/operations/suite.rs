@@ -17,6 +17,10 @@ pub static VECTORS: [(i64, LazyLock<Suite>); 3] = [
     (64, LazyLock::new(|| Suite::of_vectors(64))),
 ];
 
+pub static ODD_LENGTHS: LazyLock<Suite> = LazyLock::new(|| {
+    Suite::with_vectors("vectors of odd lengths".into(), Vectors::of_odd_lengths())
+});
+
 pub struct Suite {
     pub name: String,
     pub cases: Vec<Case>,
@@ -31,9 +35,12 @@ impl Suite {
     }
 
     fn of_vectors(bytes: usize) -> Self {
-        let Vectors { cases, shared, .. } = Vectors::of_size(bytes);
+        Self::with_vectors(format!("vectors of {bytes} bytes"), Vectors::of_size(bytes))
+    }
+
+    fn with_vectors(name: String, Vectors { cases, shared, .. }: Vectors) -> Self {
         let shared: String = shared.into_values().collect();
-        Self::new(format!("vectors of {bytes} bytes"), cases, &shared, vectors::rows)
+        Self::new(name, cases, &shared, vectors::rows)
     }
 
     pub fn calls(&self) -> &[Call] {

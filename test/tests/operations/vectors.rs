@@ -2,6 +2,8 @@
 //! selector might treat apart. Each reads its vectors from a table, at the positions that it is passed, and
 //! gives a digest of the lanes that it makes.
 
+mod shapes;
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
@@ -15,7 +17,8 @@ const LANES: &[&str] = &["i8", "i16", "i32", "i64", "f32", "f64"];
 const TABLE: usize = 256;
 
 pub struct Vectors {
-    bytes: usize,
+    /// For each of [`LANES`].
+    lengths: [usize; 6],
     rng: Rng,
     pub cases: Vec<Case>,
     /// The globals and functions that the cases share, by name.
@@ -68,7 +71,15 @@ pub fn rows(rng: &mut Rng, _: &[&str]) -> Vec<[u64; 3]> {
 impl Vectors {
     pub fn of_size(bytes: usize) -> Self {
         let mut all =
-            Self { bytes, rng: Rng::with_seed(7), cases: Vec::new(), shared: BTreeMap::new() };
+            Self::with_lengths(std::array::from_fn(|at| 8 * bytes / width(LANES[at]) as usize));
+        ["i8", "i16", "f32", "i64"].into_iter().for_each(|lane| all.shuffles(all.row(lane)));
+        all.calls();
+        all
+    }
+
+    fn with_lengths(lengths: [usize; 6]) -> Self {
+        let mut all =
+            Self { lengths, rng: Rng::with_seed(7), cases: Vec::new(), shared: BTreeMap::new() };
         for &lane in LANES {
             let row = all.row(lane);
             if is_float(lane) {
@@ -81,14 +92,12 @@ impl Vectors {
             all.memory(row);
             LANES.iter().filter(|&&to| to != lane).for_each(|to| all.casts(lane, to));
         }
-        ["i8", "i16", "f32", "i64"].into_iter().for_each(|lane| all.shuffles(all.row(lane)));
         ["f16", "bf16"].into_iter().for_each(|half| all.halves(half));
-        all.calls();
         all
     }
 
     fn row(&self, lane: &'static str) -> Row {
-        Row(8 * self.bytes / width(lane) as usize, lane)
+        Row(self.lengths[LANES.iter().position(|&it| it == lane).expect("it is one of them")], lane)
     }
 
     fn table(&mut self, name: &str, row: Row, mut bits: impl FnMut(&mut Rng) -> u64) {
@@ -358,7 +367,7 @@ impl Vectors {
                 self.add_as(from, to, &format!("{setup}\n%v = arith.{op} %s : {from} to {to}"));
             }
         }
-        if (from, to) == ("i16", "i32") {
+        if (from, to) == ("i16", "i32") && self.row(from).0 == 2 * self.row(to).0 {
             let (from, wide, to) = (self.row(from), self.row(from).of(to), self.row(to));
             let half = |start| list((0..to.0).map(|at| 2 * at + start));
             let body = format!(

@@ -8,6 +8,8 @@ use super::rows::{self, IS_CORE};
 
 /// The side of the largest squares in which rows are transposed.
 const MAX_TILE: i64 = 16;
+/// Vector units interleave two rows in one step within blocks of this size.
+const BLOCK_BITS: u32 = 128;
 
 /// A lane of a row, or a scalar; `None` for poison.
 type Pick = Option<(Value, i64)>;
@@ -57,12 +59,19 @@ fn transpose_tiles(ir: &mut Ir, from: &mut [Value], lanes: &mut [i64], width: i6
     if step % columns != 0 || count % distance != 0 || !is_uniform {
         return;
     }
-    let side = 1 << (width | columns | (count / distance) | MAX_TILE).trailing_zeros();
-    // Each round swaps one bit of the row's number with that bit of the lane's.
-    for bit in (0..).map(|round| 1 << round).take_while(|&bit| bit < side) {
-        let upper: Vec<i64> =
-            (0..columns).map(|at| if at & bit == 0 { at } else { columns + at - bit }).collect();
-        let lower: Vec<i64> = upper.iter().map(|at| at + bit).collect();
+    let side: i64 = 1 << (width | columns | (count / distance) | MAX_TILE).trailing_zeros();
+    let lane_bits = rows::lane_type(ir, from[0]).bit_width().unwrap_or(64);
+    let block = side.min((BLOCK_BITS / lane_bits.max(1)).max(1).next_power_of_two().into());
+    // Each round trades one bit of the row's number for one of the lane's. Within a block the rounds
+    // interleave, which takes the lane's highest bit and gives it a new lowest.
+    for bit in (0..side.ilog2()).rev().map(|round| 1 << round) {
+        let pick = |at: i64| match bit < block {
+            true => at - at % block + at % block / 2 + at % 2 * columns,
+            false if at & bit == 0 => at,
+            false => columns + at - bit,
+        };
+        let upper: Vec<i64> = (0..columns).map(pick).collect();
+        let lower: Vec<i64> = upper.iter().map(|at| at + bit.max(block / 2)).collect();
         for row in (0..count).filter(|row| (row / distance) & bit == 0) {
             let (first, second) = (row as usize, (row + bit * distance) as usize);
             (from[first], from[second]) = (

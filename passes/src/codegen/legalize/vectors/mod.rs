@@ -11,11 +11,13 @@ mod loops;
 mod masked;
 mod masks;
 mod memory;
+mod narrow;
 mod reduce;
 mod registers;
 mod shuffles;
 mod sums;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -132,7 +134,9 @@ impl Unit {
 
     /// Optimizes what is best seen while vectors are whole.
     pub(super) fn prepare(&self, ir: &mut Ir, env: &mut Env, root: Op) {
-        self.pair_terms(ir, root);
+        let widths = narrow::Widths { root, ranges: OnceCell::new() };
+        widths.narrow_all(ir);
+        self.pair_terms(ir, &widths);
         loops::full_masks::run(ir, env, root);
     }
 

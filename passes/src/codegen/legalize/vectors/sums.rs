@@ -2,14 +2,15 @@
 //! So products of narrow integers can be added in pairs as they are made.
 
 use ropt_dialects::arith::{self, AddI, ExtSI, ExtUI, MulI};
-use ropt_dialects::simd::{self, DotPairs};
+use ropt_dialects::math::AbsI;
+use ropt_dialects::simd::DotPairs;
 use ropt_dialects::vector::{CombiningKind, Reduction, Shuffle};
 use ropt_ir::prelude::*;
 
 use super::builder::Builder;
+use super::narrow::{Widths, narrowed};
+use super::registers::Part;
 use super::{Unit, clear_overflow_flags};
-use crate::codegen::known::Significant;
-use crate::codegen::legalize::promote::resize;
 
 /// How many values a term may flow into on its way to the reductions.
 const MAX_SUMS: usize = 64;
@@ -17,52 +18,45 @@ const MAX_SUMS: usize = 64;
 const MIN_LANES: usize = 8;
 
 impl Unit {
-    /// Rewrites the terms in `root` that `simd.dot_pairs` can make.
-    pub(super) fn pair_terms(&self, ir: &mut Ir, root: Op) {
-        let is_term = |&op: &Op| ir.is::<MulI>(op) || ir.is::<ExtSI>(op) || ir.is::<ExtUI>(op);
-        let is_wide = |&op: &Op| {
-            ir.ty(ir.result(op)) != Type::I32 && ir.ty(ir.result(op)).lane(ir.cx()) == Type::I32
-        };
-        for op in ir.walk(root).filter(is_term).filter(is_wide).collect::<Vec<_>>() {
-            self.pair(ir, op);
+    /// Rewrites the terms that `simd.dot_pairs` can make.
+    pub(super) fn pair_terms(&self, ir: &mut Ir, widths: &Widths) {
+        let is_term =
+            |&op: &Op| [MulI::DEF, ExtSI::DEF, ExtUI::DEF, AbsI::DEF].contains(&ir.def(op));
+        for op in ir.walk(widths.root).filter(is_term).collect::<Vec<_>>() {
+            self.pair(ir, widths, op);
         }
     }
 
-    fn pair(&self, ir: &mut Ir, op: Op) -> Option<()> {
+    fn pair(&self, ir: &mut Ir, widths: &Widths, op: Op) -> Option<()> {
         let (cx, term) = (ir.cx(), ir.result(op));
-        let count =
-            Some(simd::lanes(cx, ir.ty(term))).filter(|&it| it >= MIN_LANES && it % 2 == 0)?;
+        let Part { lane, lanes, .. } = Part::of(cx, ir.ty(term));
+        let has_shape = lane == Type::I32 && lanes >= MIN_LANES && lanes % 2 == 0;
+        (has_shape && self.has(cx, DotPairs::DEF, self.registers.layout(lane, lanes / 2).ty))
+            .then_some(())?;
+        let sums = sums_of(ir, term)?;
         let factors =
             Values::from_slice(if ir.is::<MulI>(op) { ir.operands(op) } else { ir.results(op) });
+        // A mask is counted faster as it is.
         let is_narrow = |&it: &Value| {
-            Significant::of(ir, it).fits(16, true) && Significant::of(ir, it).signed > 2
+            widths.narrows(ir, it, 16, 0)
+                && widths.fits(ir, it, 16, true)
+                && !widths.fits(ir, it, 2, true)
         };
-        let part = self.registers.layout(Type::I32, count / 2);
-        (self.has(cx, DotPairs::DEF, part.ty) && factors.iter().all(is_narrow)).then_some(())?;
-        sums_of(ir, term)?.into_iter().for_each(|sum| clear_overflow_flags(ir, sum));
+        factors.iter().all(is_narrow).then_some(())?;
+        sums.into_iter().for_each(|sum| clear_overflow_flags(ir, sum));
 
         ir.build_before(op);
-        let (narrow, half) = (
-            Type::vector(cx, &[count as i64], Type::I16),
-            Type::vector(cx, &[count as i64 / 2], Type::I32),
-        );
-        let mut factors: Values = factors.iter().map(|&it| narrowed(ir, it, narrow)).collect();
-        factors.resize_with(2, || arith::integer(ir, narrow, 1));
-        let (pairs, zeros) =
-            (DotPairs::build(ir, half, factors[0], factors[1]), arith::integer(ir, half, 0));
-        let padded = Shuffle::of(ir, pairs, zeros, &(0..count as i64).collect::<Vec<_>>());
+        let lhs = narrowed(ir, factors[0], Type::I16);
+        let rhs = match factors.get(1) {
+            Some(&other) if other != factors[0] => narrowed(ir, other, Type::I16),
+            Some(_) => lhs,
+            None => arith::integer(ir, ir.ty(lhs), 1),
+        };
+        let half = Type::vector(cx, &[lanes as i64 / 2], lane);
+        let (pairs, zeros) = (DotPairs::build(ir, half, lhs, rhs), arith::integer(ir, half, 0));
+        let padded = Shuffle::of(ir, pairs, zeros, &(0..lanes as i64).collect::<Vec<_>>());
         ir.replace(op, &[padded]);
         Some(())
-    }
-}
-
-/// An integer that fits a narrower type, in that type.
-fn narrowed(ir: &mut Ir, value: Value, ty: Type) -> Value {
-    match ir.producer(value) {
-        Some(op) if ir.is::<ExtSI>(op) || ir.is::<ExtUI>(op) => {
-            resize(ir, ir.operand(op, 0), ty, ir.is::<ExtSI>(op))
-        }
-        _ => resize(ir, value, ty, true),
     }
 }
 
