@@ -4,7 +4,8 @@ use crate::parse::{Parser, TokenKind};
 use crate::print::Printer;
 use crate::{AffineMap, Attr, AttrKind, Context, Ident, IntegerSet, Result, Type};
 
-/// Declares an [`AttrType`]: its Rust type, description, `get` and `make`, and any other methods.
+/// Declares an [`AttrType`](crate::def::AttrType): its Rust type, description, `get` and `make`, and any
+/// other methods.
 ///
 /// ```text
 /// attr_type!(pub Even: i64 = "an even integer",

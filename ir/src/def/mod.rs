@@ -21,7 +21,7 @@ pub use format::{Directive, Format, Slot};
 pub use interfaces::*;
 pub(crate) use op::even_group;
 pub use op::*;
-pub use parametric::{ParametricDef, TypeView, VerifyParameters};
+pub use parametric::{ParametricDef, ParseParameters, TypeView, VerifyParameters};
 pub use traits::{Effect, EffectKind, Traits};
 pub(crate) use typing::infer_types;
 pub use typing::{InferTypes, TypeClass, TypeConstraint, TypeFamily, TypeFunction, TypeSource};

@@ -13,6 +13,9 @@ use crate::{Attr, AttrKind, Context, Diagnostic, Result, Type, TypeKind};
 
 type Parameters = SmallVec<[Attr; 2]>;
 
+/// Reads the parameters of a type or an attribute.
+pub type ParseParameters = fn(&mut Parser) -> Result<Vec<Attr>>;
+
 /// Says what is wrong with parameters that are each of the right kind, in words that follow the name of
 /// their type or attribute.
 pub type VerifyParameters = fn(&Context, &[Attr]) -> Result<(), String>;
@@ -31,7 +34,7 @@ pub struct ParametricDef {
     /// What follows the name, if that is not the list of parameters. Each is a [`Slot::Attr`].
     pub format: Option<&'static [Format]>,
     /// Reads what follows the name, in place of `format`.
-    pub parse: Option<fn(&mut Parser) -> Result<Vec<Attr>>>,
+    pub parse: Option<ParseParameters>,
     /// Writes what `parse` reads.
     pub print: Option<fn(&mut Printer, &[Attr])>,
     /// Checks what the parameters' kinds cannot express.

@@ -18,19 +18,19 @@ pub fn int(ir: &Ir, value: Value) -> Option<i64> {
 )]
 pub trait IsInteger {
     /// Whether it is that integer.
-    fn is_integer(self, ir: &Ir, integer: i64) -> bool;
+    fn equals(self, ir: &Ir, integer: i64) -> bool;
 }
 
 /// The comparison is of signed values: `true` is -1, and not 1.
 impl IsInteger for Value {
     #[inline]
-    fn is_integer(self, ir: &Ir, integer: i64) -> bool {
+    fn equals(self, ir: &Ir, integer: i64) -> bool {
         int(ir, self) == Some(integer)
     }
 }
 
 impl IsInteger for i64 {
-    fn is_integer(self, _: &Ir, integer: i64) -> bool {
+    fn equals(self, _: &Ir, integer: i64) -> bool {
         self == integer
     }
 }

@@ -147,7 +147,7 @@ impl<'a> Matcher<'a> {
             Term::Integer(value, span) => {
                 let (library, matched) =
                     (self.scope.library_at(*span), Ident::new("matched_term", *span));
-                let is = quote_spanned!(*span=> { let #matched = #subject; #library::rewrite::terms::IsInteger::is_integer(#matched, #ir, #value) });
+                let is = quote_spanned!(*span=> { let #matched = #subject; #library::rewrite::terms::IsInteger::equals(#matched, #ir, #value) });
                 // It says more than a test that takes any integer.
                 self.specificity += 1;
                 self.require_true(is, term);
