@@ -19,6 +19,11 @@ impl IndexWidth {
     }
 }
 
+/// Whether patterns may rely on hints that no op's meaning checks: `disjoint`, and the outer bound of a
+/// basis. `--canonicalize` does, as mlir-opt's does, and the optimizer does not. It is in [`Env::scratch`].
+#[derive(Clone, Copy, Default)]
+pub struct TrustsHints(pub bool);
+
 /// For each item of a list, whether it is to go.
 pub(crate) type Doomed = SmallVec<[bool; 8]>;
 

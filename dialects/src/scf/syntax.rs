@@ -84,6 +84,7 @@ pub(crate) fn parse_body(
     slot: RegionSlot,
     arguments: &[Argument],
 ) -> Result {
+    parser.check_operands(op)?;
     let region = parser.region(arguments)?;
     parser.ensure_terminator(op, region);
     op.add_region(slot, region);

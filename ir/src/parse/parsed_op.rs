@@ -222,6 +222,22 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Checks the operands whose types are known so far. An op does so before it reads a region, in which a
+    /// wrong type would cause other errors.
+    pub fn check_operands(&mut self, op: &ParsedOp) -> Result {
+        for (index, operand) in (0..).zip(op.def.operands) {
+            let exact = match op.def.types[usize::from(operand.class)].source {
+                TypeSource::Exact(ty) => Some(ty),
+                _ => None,
+            };
+            let types = op.types(Slot::Operand(index)).chain(exact.into_iter().cycle());
+            for (name, ty) in op.operands(OperandSlot(index)).zip(types) {
+                self.resolve(name, ty)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Reads one operand into a group.
     #[inline]
     pub fn operand(&mut self, op: &mut ParsedOp, slot: OperandSlot) -> Result {

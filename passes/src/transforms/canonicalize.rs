@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
-use ropt_dialects::rewriting::IndexWidth;
+use ropt_dialects::rewriting::{IndexWidth, TrustsHints};
 use ropt_ir::builtin::UnrealizedCast;
 use ropt_ir::pass::PassArgs;
 use ropt_ir::prelude::*;
@@ -149,6 +149,7 @@ impl Pass for Canonicalize {
     }
 
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
+        *env.scratch() = TrustsHints(true);
         self.0.run(ir, env, root, true)
     }
 }

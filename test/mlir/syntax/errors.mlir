@@ -153,3 +153,45 @@
 
 // expected-error@+1 {{never defined}}
 "t.op"() : () -> () loc(#later)
+
+// -----
+
+// The type is blamed, not the later use of the result.
+func.func @wrong_kind_of_type(%x: f32) -> vector<4xf32> {
+  %v = vector.broadcast %x
+    // expected-error@+1 {{needs `result` to be a vector, not memref<4xf32>}}
+    : f32 to memref<4xf32>
+  return %v : vector<4xf32>
+}
+
+// -----
+
+// expected-note@+1 {{here it is i32}}
+func.func @wrong_bound(%n: i32) {
+  // expected-error@+1 {{`%n` has type index here, but i32 elsewhere}}
+  affine.for %i = 0 to %n {
+    %next = arith.addi %n, %i : index
+  }
+  return
+}
+
+// -----
+
+func.func @early_return(%x: i32) {
+  // expected-error@+1 {{no op may follow it}}
+  return
+  %y = arith.addi %x, %x : i32
+}
+
+// -----
+
+func.func @stray_property(%x: i32) {
+  // expected-error@+1 {{has no properties}}
+  %y = "arith.andi"(%x, %x) <{overflowFlags = #arith.overflow<nsw>}> : (i32, i32) -> i32
+  return
+}
+
+// -----
+
+// expected-error@+1 {{`operandSegmentSizes` to be 2 numbers}}
+%m = "memref.alloc"() <{operandSegmentSizes = array<i32: 0>}> : () -> memref<f32>

@@ -76,9 +76,11 @@ fn product(ir: &mut Ir, radices: &[Option<MixedIndex>]) -> Option<MixedIndex> {
 }
 
 /// Constants go into the basis, and a digit whose radix is 1 is 0.
-pub(super) fn plain_delinearize(ir: &mut Ir, _: &mut Env, op: DelinearizeIndex) -> Outcome {
+pub(super) fn plain_delinearize(ir: &mut Ir, env: &mut Env, op: DelinearizeIndex) -> Outcome {
     let radices = split_radices(ir, op);
-    let doomed: Doomed = radices.iter().map(|&radix| radix == ONE && radices.len() > 1).collect();
+    let trusts_bound = radices.len() > 1 && env.scratch::<TrustsHints>().0;
+    let is_zero = |(position, &radix): (usize, &_)| radix == ONE && (position > 0 || trusts_bound);
+    let doomed: Doomed = radices.iter().enumerate().map(is_zero).collect();
     let has_constants = basis(&radices).0.len() < op.dynamic_basis(ir).len();
     require(has_constants || radices.len() == 1 || doomed.contains(&true), "it needs every digit")?;
     let mut kept = delinearize(ir, op.linear_index(ir), &spared(&radices, &doomed)).into_iter();
@@ -92,9 +94,11 @@ pub(super) fn plain_delinearize(ir: &mut Ir, _: &mut Env, op: DelinearizeIndex) 
 }
 
 /// The last digit that went into a number comes out again, whole or as several.
-pub(super) fn undo_linearize(ir: &mut Ir, _: &mut Env, op: DelinearizeIndex) -> Outcome {
+pub(super) fn undo_linearize(ir: &mut Ir, env: &mut Env, op: DelinearizeIndex) -> Outcome {
     let joined = ir.produced_by::<LinearizeIndex>(op.linear_index(ir)).filter(|it| it.disjoint(ir));
-    let joined = joined.ok_or("its number is not made of disjoint digits")?;
+    let joined = joined
+        .filter(|_| env.scratch::<TrustsHints>().0)
+        .ok_or("its number is not made of disjoint digits")?;
     let (own, mut theirs) = (split_radices(ir, op), joined_radices(ir, joined));
     let mut digits = Values::from_slice(joined.multi_index(ir));
     let (last, radix) = digits.pop().zip(theirs.pop().flatten()).ok_or("no digit has a radix")?;
@@ -111,12 +115,13 @@ pub(super) fn undo_linearize(ir: &mut Ir, _: &mut Env, op: DelinearizeIndex) -> 
 }
 
 /// Constants go into the basis, and digits that add nothing are left out.
-pub(super) fn plain_linearize(ir: &mut Ir, _: &mut Env, op: LinearizeIndex) -> Outcome {
+pub(super) fn plain_linearize(ir: &mut Ir, env: &mut Env, op: LinearizeIndex) -> Outcome {
     let (digits, radices, is_disjoint) =
         (op.multi_index(ir), joined_radices(ir, op), op.disjoint(ir));
+    let is_trusted = is_disjoint && env.scratch::<TrustsHints>().0;
     let is_needless = |(position, (&digit, &radix)): (usize, (&Value, &Option<MixedIndex>))| {
         let is_zero = ir.constant_int(digit) == Some(0);
-        (is_zero && position == 0) || (radix == ONE && (is_zero || is_disjoint) && digits.len() > 1)
+        (is_zero && position == 0) || (radix == ONE && (is_zero || is_trusted) && digits.len() > 1)
     };
     let doomed: Doomed = digits.iter().zip(&radices).enumerate().map(is_needless).collect();
     let has_constants = basis(&radices).0.len() < op.dynamic_basis(ir).len();

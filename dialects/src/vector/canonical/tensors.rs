@@ -8,12 +8,13 @@ use crate::vector::types::vector_of;
 /// How many writes a search goes past.
 const REACH: usize = 32;
 
+/// Whether each lane is one element of the base.
+fn holds_elements(ir: &Ir, transfer: &Transfer) -> bool {
+    ir.ty(transfer.base).element(ir.cx()) == ir.ty(transfer.vector).element(ir.cx())
+}
+
 fn is_plain(ir: &Ir, op: Op, transfer: &Transfer) -> bool {
-    let holds_lanes = transfer.map.results.len() == shape(ir, transfer.vector).len();
-    holds_lanes
-        && transfer.mask.is_none()
-        && !transfer.in_bounds.contains(&false)
-        && !is_masked(ir, op)
+    transfer.mask.is_none() && !transfer.in_bounds.contains(&false) && !is_masked(ir, op)
 }
 
 /// The write that made a tensor.
@@ -52,7 +53,9 @@ fn last_overlapping<'c>(
     let (mut user, mut tensor) = (op, transfer.base);
     for _ in 0..REACH {
         let (write, written) = writer(ir, tensor).filter(|_| is_passable(tensor))?;
-        if !are_apart(ir, transfer, &written) {
+        if !(holds_elements(ir, transfer) && holds_elements(ir, &written)) {
+            return None;
+        } else if !are_apart(ir, transfer, &written) {
             return Some((user, write, written));
         }
         (user, tensor) = (write, written.base);
@@ -97,7 +100,10 @@ pub(super) fn write_what_was_read(ir: &mut Ir, _: &mut Env, op: TransferWrite) -
     let is_same_place = ir.ty(read.base) == ir.ty(write.base)
         && read.indices == write.indices
         && read.map == write.map;
-    require(is_same_place && read.mask.is_none() && !is_masked(ir, op), "it writes elsewhere")?;
+    require(
+        is_same_place && holds_elements(ir, &write) && read.mask.is_none() && !is_masked(ir, op),
+        "it writes elsewhere",
+    )?;
     let covers = |(axis, &size): (usize, &i64)| {
         ir.constant_int(write.indices[axis]) == Some(0) && span(ir, &write, axis) == (size, false)
     };
