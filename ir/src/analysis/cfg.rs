@@ -16,31 +16,35 @@ pub struct Cfg {
 impl Cfg {
     /// Follows the branches from the entry block. A block's first successor tends to come right after it.
     pub fn new(ir: &Ir, region: Region) -> Self {
-        let (mut blocks, mut numbers, mut path) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut numbers = HashMap::with_capacity(ir.blocks(region).count());
+        // Blocks are first numbered as they are found, and edges are noted in those numbers.
+        let (mut finished, mut edges, mut path) = (Vec::new(), Vec::new(), Vec::new());
         if let Some(entry) = ir.entry_block(region) {
             numbers.insert(entry, 0);
-            path.push((entry, ir.block_successors(entry).iter()));
+            path.push((entry, 0, ir.block_successors(entry).iter()));
         }
-        while let Some((block, successors)) = path.last_mut() {
-            match successors.next_back() {
-                Some(&next) if numbers.try_insert(next, 0).is_ok() => {
-                    path.push((next, ir.block_successors(next).iter()));
-                }
-                Some(_) => {}
-                None => {
-                    blocks.push(*block);
-                    path.pop();
-                }
+        while let Some((block, found, successors)) = path.last_mut() {
+            let Some(&next) = successors.next_back() else {
+                finished.push((*block, *found));
+                path.pop();
+                continue;
+            };
+            let count = numbers.len() as u32;
+            let target = *numbers.entry(next).or_insert(count);
+            edges.push((*found, target));
+            if target == count {
+                path.push((next, target, ir.block_successors(next).iter()));
             }
         }
-        blocks.reverse();
-        numbers.extend(blocks.iter().copied().zip(0..));
-        let mut predecessors = vec![SmallVec::new(); blocks.len()];
-        for (number, &block) in (0..).zip(&blocks) {
-            for successor in ir.block_successors(block) {
-                predecessors[numbers[successor] as usize].push(number);
-            }
+        let mut renumbered = vec![0; finished.len()];
+        (0..).zip(finished.iter().rev()).for_each(|(number, it)| renumbered[it.1 as usize] = number);
+        numbers.values_mut().for_each(|it| *it = renumbered[*it as usize]);
+        let mut predecessors = vec![SmallVec::<[u32; 4]>::new(); finished.len()];
+        for (from, to) in edges {
+            predecessors[renumbered[to as usize] as usize].push(renumbered[from as usize]);
         }
+        predecessors.iter_mut().for_each(|it| it.sort_unstable());
+        let blocks = finished.into_iter().rev().map(|it| it.0).collect();
         Self { blocks, numbers, predecessors }
     }
 

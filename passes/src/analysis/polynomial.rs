@@ -53,6 +53,14 @@ impl Polynomial {
         !self.terms.is_empty() && self.terms.iter().all(|term| term.1 < 0)
     }
 
+    /// Whether its value cannot wrap when each atom is a signed number of 32 bits.
+    pub fn fits_64_bits(&self) -> bool {
+        let greatest = |(monomial, factor): (Monomial, i64)| {
+            (factor as f64).abs() * monomial.iter().filter(|&&atom| atom != 0).map(|_| 2_f64.powi(31)).product::<f64>()
+        };
+        self.all_terms().map(greatest).sum::<f64>() < 1.9 * 2_f64.powi(62)
+    }
+
     fn add_term(&mut self, monomial: Monomial, factor: i64) {
         match self.terms.binary_search_by_key(&monomial, |term| term.0) {
             _ if monomial[0] == 0 => self.constant = self.constant.wrapping_add(factor),
@@ -141,12 +149,14 @@ pub struct Algebra {
     bits: u32,
     atoms: Vec<(Value, Sign)>,
     known: HashMap<(Value, Sign), Polynomial>,
+    /// Whether arithmetic of 32 bits is looked into without a flag.
+    ignores_wrapping: bool,
 }
 
 impl Algebra {
     /// `word` is `index`, or after legalization the integer type of a pointer's `bits`.
     pub fn new(word: Type, bits: u32) -> Self {
-        Self { word, bits, atoms: Vec::new(), known: HashMap::new() }
+        Self { word, bits, atoms: Vec::new(), known: HashMap::new(), ignores_wrapping: false }
     }
 
     /// Forgets all atoms.
@@ -169,6 +179,19 @@ impl Algebra {
         is_fixed: &dyn Fn(Value) -> bool,
     ) -> Polynomial {
         self.within(ir, value, sign, is_fixed, REACH)
+    }
+
+    /// What a signed integer of 32 bits is, provided that the polynomial's value fits it. Values that are
+    /// fixed are read as they always are.
+    pub fn ignoring_wraps(&mut self, ir: &Ir, value: Value, is_fixed: &dyn Fn(Value) -> bool) -> Polynomial {
+        let is_leaf = |&(value, _): &(Value, Sign)| ir.producer(value).is_none() || is_fixed(value);
+        let leaves = self.known.iter().filter(|it| is_leaf(it.0)).map(|(&key, it)| (key, it.clone())).collect();
+        let mut strict = std::mem::replace(&mut self.known, leaves);
+        self.ignores_wrapping = true;
+        let polynomial = self.of(ir, value, Sign::Signed, is_fixed);
+        strict.extend(self.known.drain().filter(|it| is_leaf(&it.0)));
+        (self.known, self.ignores_wrapping) = (strict, false);
+        polynomial
     }
 
     fn narrow_width(&self, ty: Type) -> Option<u32> {
@@ -237,7 +260,8 @@ impl Algebra {
         let needed = if sign == Sign::Signed { Overflow::NSW } else { Overflow::NUW };
         // The four ops on integers share a template, and so the place of their flags.
         let flags = || ir.attr(op, AddI::OVERFLOW_FLAGS).and_then(|it| Overflow::get(ir.cx(), it));
-        if narrow.is_some() && !flags().is_some_and(|flags| flags.contains(needed)) {
+        let is_exempt = self.ignores_wrapping && narrow == Some(32) && sign == Sign::Signed && !is_fixed(result);
+        if narrow.is_some() && !is_exempt && !flags().is_some_and(|flags| flags.contains(needed)) {
             return None;
         }
         let is_number = |value| ir.constant_int(value).is_some();

@@ -125,7 +125,8 @@ fn replace_counters(ir: &mut Ir, op: scf::For) -> bool {
         let top = MaxSI::build(ir, op.upper_bound(ir), lower);
         let last = value_at(ir, top);
         ir.set_cursor(ir.start_of(body));
-        let current = value_at(ir, ir.args(body)[0]);
+        let variable = ir.args(body)[0];
+        let current = if (init, step) == (lower, 1) { variable } else { value_at(ir, variable) };
         ir.replace_all_uses(arg, current);
         ir.replace_all_uses(op.results(ir)[at], last);
         ir.set_operand(end, at, arg);

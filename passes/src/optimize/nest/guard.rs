@@ -217,9 +217,8 @@ impl Guard {
     /// Call it before the rewrite that needs the tests.
     pub fn assume(&mut self, ir: &mut Ir, nest: &Nest, tests: &Tests) {
         let root = nest.op(ir, 0).op();
-        // What stands between the conditional and the nest is hoisted loads, which the tests may need.
-        let is_next = |wrapper: &scf::If| ir.first_op(ir.only_block(wrapper.op(), 0)) == Some(root);
-        let wrapper = self.0.filter(|it| is_next(it) || !tests.uses_any_in(ir, nest, it.op()));
+        // Earlier rewrites may have put values between the conditional and the nest, which the tests may need.
+        let wrapper = self.0.filter(|it| !tests.uses_any_in(ir, nest, it.op()));
         ir.build_before(wrapper.map_or(root, |it| it.op()));
         let Some(holds) = tests.build(ir, nest) else { return };
         match wrapper {
@@ -241,6 +240,7 @@ impl Tests {
             .flat_map(Polynomial::atoms)
             .map(|it| nest.algebra.value(it).0);
         let mut values = atoms.chain(self.apart.iter().flat_map(|it| it.memrefs));
-        values.any(|it| ir.producer(it).is_some_and(|own| ir.ancestors(own).any(|it| it == op)))
+        let owner = |value| ir.block_owner(ir.defining_block(value)?);
+        values.any(|it| owner(it).is_some_and(|own| own == op || ir.ancestors(own).any(|it| it == op)))
     }
 }

@@ -14,6 +14,7 @@ mod repeats;
 mod split;
 mod stages;
 mod vectorize;
+mod widen;
 
 use ropt_dialects::{arith, scf};
 use ropt_ir::Severity;
@@ -97,12 +98,13 @@ impl Rewriter<'_, '_> {
 
     fn rewrite(&mut self, ir: &mut Ir, mut nest: Nest) -> Result<bool> {
         let (body, mut changed) = (nest.loops[0].body, false);
-        for phase in 0..5 {
+        for phase in 0..6 {
             let has_changed = match phase {
-                0 => self.drop_repeats(ir, &nest)?,
-                1 => self.keep_in_registers(ir, &nest, true)?,
-                2 => self.reorder(ir, &nest),
-                3 => self.split_at_conflicts(ir, &nest),
+                0 => self.widen_subscripts(ir, &mut nest)?,
+                1 => self.drop_repeats(ir, &nest)?,
+                2 => self.keep_in_registers(ir, &nest, true)?,
+                3 => self.reorder(ir, &nest),
+                4 => self.split_at_conflicts(ir, &nest),
                 _ => self.keep_in_registers(ir, &nest, false)?,
             };
             if has_changed {

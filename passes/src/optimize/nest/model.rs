@@ -92,6 +92,10 @@ impl Nest {
         self.algebra.of(ir, value, Sign::Signed, &|it| !self.values.contains_key(&it))
     }
 
+    pub fn ignoring_wraps(&mut self, ir: &Ir, value: Value) -> Polynomial {
+        self.algebra.ignoring_wraps(ir, value, &|it| !self.values.contains_key(&it))
+    }
+
     fn add_loop(
         &mut self,
         ir: &Ir,

@@ -186,6 +186,28 @@ func.func @counted(%n: index, %a: !row, %b: !row) {
   return
 }
 
+// Subscripts of 32 bits without flags. For an odd size the products wrap, to subscripts that are still in bounds.
+func.func @wrapping(%n: index, %a: !row, %b: !row) {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %top = arith.constant 31 : i32
+  %count = arith.index_cast %n : index to i32
+  %sign = arith.shli %count, %top : i32
+  %pitch = arith.addi %sign, %count : i32
+  scf.for %i = %zero to %count step %two : i32 {
+    scf.for %j = %zero to %count step %one : i32 {
+      %row = arith.muli %i, %pitch : i32
+      %sum = arith.addi %row, %j : i32
+      %at = arith.index_cast %sum : i32 to index
+      %x = memref.load %a[%at] : !row
+      %y = arith.addi %x, %j : i32
+      memref.store %y, %b[%at] : !row
+    }
+  }
+  return
+}
+
 memref.global "private" constant @cases : memref<9x3xindex> = dense<[
   [0, 0, 1600], [1, 0, 1600], [7, 0, 1600], [13, 1600, 0], [37, 0, 1600], [35, 0, 0], [18, 0, 3], [17, 1, 0], [33, 9, 0]
 ]>
@@ -244,5 +266,7 @@ func.func @main() {
   call @run(%pivot) : (!loop) -> ()
   %counted = func.constant @counted : !loop
   call @run(%counted) : (!loop) -> ()
+  %wrapping = func.constant @wrapping : !loop
+  call @run(%wrapping) : (!loop) -> ()
   return
 }
