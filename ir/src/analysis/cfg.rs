@@ -37,7 +37,9 @@ impl Cfg {
             }
         }
         let mut renumbered = vec![0; finished.len()];
-        (0..).zip(finished.iter().rev()).for_each(|(number, it)| renumbered[it.1 as usize] = number);
+        (0..)
+            .zip(finished.iter().rev())
+            .for_each(|(number, it)| renumbered[it.1 as usize] = number);
         numbers.values_mut().for_each(|it| *it = renumbered[*it as usize]);
         let mut predecessors = vec![SmallVec::<[u32; 4]>::new(); finished.len()];
         for (from, to) in edges {

@@ -56,7 +56,12 @@ impl Polynomial {
     /// Whether its value cannot wrap when each atom is a signed number of 32 bits.
     pub fn fits_64_bits(&self) -> bool {
         let greatest = |(monomial, factor): (Monomial, i64)| {
-            (factor as f64).abs() * monomial.iter().filter(|&&atom| atom != 0).map(|_| 2_f64.powi(31)).product::<f64>()
+            (factor as f64).abs()
+                * monomial
+                    .iter()
+                    .filter(|&&atom| atom != 0)
+                    .map(|_| 2_f64.powi(31))
+                    .product::<f64>()
         };
         self.all_terms().map(greatest).sum::<f64>() < 1.9 * 2_f64.powi(62)
     }
@@ -183,9 +188,19 @@ impl Algebra {
 
     /// What a signed integer of 32 bits is, provided that the polynomial's value fits it. Values that are
     /// fixed are read as they always are.
-    pub fn ignoring_wraps(&mut self, ir: &Ir, value: Value, is_fixed: &dyn Fn(Value) -> bool) -> Polynomial {
+    pub fn ignoring_wraps(
+        &mut self,
+        ir: &Ir,
+        value: Value,
+        is_fixed: &dyn Fn(Value) -> bool,
+    ) -> Polynomial {
         let is_leaf = |&(value, _): &(Value, Sign)| ir.producer(value).is_none() || is_fixed(value);
-        let leaves = self.known.iter().filter(|it| is_leaf(it.0)).map(|(&key, it)| (key, it.clone())).collect();
+        let leaves = self
+            .known
+            .iter()
+            .filter(|it| is_leaf(it.0))
+            .map(|(&key, it)| (key, it.clone()))
+            .collect();
         let mut strict = std::mem::replace(&mut self.known, leaves);
         self.ignores_wrapping = true;
         let polynomial = self.of(ir, value, Sign::Signed, is_fixed);
@@ -260,7 +275,10 @@ impl Algebra {
         let needed = if sign == Sign::Signed { Overflow::NSW } else { Overflow::NUW };
         // The four ops on integers share a template, and so the place of their flags.
         let flags = || ir.attr(op, AddI::OVERFLOW_FLAGS).and_then(|it| Overflow::get(ir.cx(), it));
-        let is_exempt = self.ignores_wrapping && narrow == Some(32) && sign == Sign::Signed && !is_fixed(result);
+        let is_exempt = self.ignores_wrapping
+            && narrow == Some(32)
+            && sign == Sign::Signed
+            && !is_fixed(result);
         if narrow.is_some() && !is_exempt && !flags().is_some_and(|flags| flags.contains(needed)) {
             return None;
         }

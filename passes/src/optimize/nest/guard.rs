@@ -241,6 +241,8 @@ impl Tests {
             .map(|it| nest.algebra.value(it).0);
         let mut values = atoms.chain(self.apart.iter().flat_map(|it| it.memrefs));
         let owner = |value| ir.block_owner(ir.defining_block(value)?);
-        values.any(|it| owner(it).is_some_and(|own| own == op || ir.ancestors(own).any(|it| it == op)))
+        values.any(|it| {
+            owner(it).is_some_and(|own| own == op || ir.ancestors(own).any(|it| it == op))
+        })
     }
 }
