@@ -37,3 +37,42 @@ mc.func @needed {
   x64.move q, rdx -> rax
   x64.return uses(rax)
 }
+
+// The step is made after the last use of the old pointer.
+// CHECK-LABEL: made_later:
+// CHECK:       movq %rsi, (%rdi)
+// CHECK-NEXT:  {{leaq 8\(%rdi\)|addq \$8}}, %rdi
+// CHECK-NEXT:  cmpq %rdx, %rdi
+mc.func @made_later {
+  x64.jump ^round
+^round:
+  x64.lea q, [rdi + 8] -> rax
+  x64.store q, rsi, [rdi]
+  x64.move q, rax -> rdi
+  x64.cmp_jump q, ne, rax, rdx, ^round, ^done
+^done:
+  x64.return
+}
+
+// What needs the frame comes after the early exit, which reads an argument on the stack without one.
+// CHECK-LABEL: sunk:
+// CHECK-NEXT:  movq 8(%rsp), %rax
+// CHECK-NEXT:  cmpq %rax, %rdi
+// CHECK-NEXT:  jne
+// CHECK-NEXT:  ret
+// CHECK:       pushq %rbx
+// CHECK:       movq %rdi, %rbx
+// CHECK-NEXT:  movq %rsi, (%rsp)
+mc.func @sunk slots [8, 8] {
+  x64.move q, rdi -> rbx
+  x64.store q, rsi, [slot 0]
+  x64.load q, [incoming] -> rax
+  x64.cmp_jump q, e, rdi, rax, ^done, ^call
+^call:
+  x64.call @other defs(rax)
+  x64.add q, rax, rbx -> rax
+  x64.add_load q, rax, [slot 0] -> rax
+  x64.jump ^done
+^done:
+  x64.return uses(rax)
+}

@@ -73,6 +73,15 @@ fn extracted(ir: &Ir, value: Value) -> Option<(Value, i64)> {
 
 /// The register and the lane that a float in each lane of a vector is from.
 pub(super) fn splat_lane(ir: &Ir, value: Value) -> Option<(Value, i64)> {
+    if let Some(shuffle) = ir.produced_by::<Shuffle>(value) {
+        let (mask, count) = (shuffle.mask(ir), simd::lanes(ir.cx(), ir.ty(value)) as i64);
+        let lane = mask
+            .iter()
+            .copied()
+            .max()
+            .filter(|&lane| lane >= 0 && mask.iter().all(|&it| it == lane || it < 0))?;
+        return Some((if lane < count { shuffle.lhs(ir) } else { shuffle.rhs(ir) }, lane % count));
+    }
     let scalar = ir.produced_by::<Broadcast>(value)?.source(ir);
     ir.constant(scalar).is_none().then(|| extracted(ir, scalar).unwrap_or((scalar, 0)))
 }

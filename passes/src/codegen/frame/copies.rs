@@ -13,6 +13,8 @@ const WINDOW: usize = 32;
 /// Instructions that read or write registers beyond their fields.
 const OPAQUE: Properties = Properties::ABI.with(Properties::INLINE);
 
+type Instructions = smallvec::SmallVec<[MachineOp; 8]>;
+
 /// The source and the target of an instruction that copies all of a value.
 fn as_copy(ir: &Ir, it: MachineOp, word_bits: u32) -> Option<(Register, Register)> {
     let [to, from, ..] = it.has(Properties::COPIES).then(|| it.registers(ir))?;
@@ -52,6 +54,11 @@ fn positions(ir: &Ir, it: MachineOp, register: Register) -> impl Iterator<Item =
         .filter(move |&at| registers[at] == register)
 }
 
+/// Those of them at which it reads.
+fn inputs(ir: &Ir, it: MachineOp, register: Register) -> impl Iterator<Item = usize> + use<> {
+    positions(ir, it, register).filter(move |&at| at >= usize::from(it.results + it.temporaries))
+}
+
 fn rename(
     ir: &mut Ir,
     it: MachineOp,
@@ -67,8 +74,12 @@ pub(super) fn remove(ir: &mut Ir, liveness: &Liveness, blocks: &[Block], word_bi
     for &block in blocks {
         if liveness.has_copies(block) {
             let live_out = liveness.live_out(ir, block);
-            sweep_backwards(ir, block, live_out, word_bits)?;
-            if propagate(ir, block, word_bits)? {
+            // One copy that goes may free the target of another.
+            let mut sweep = sweep_backwards(ir, block, live_out, word_bits)?;
+            if sweep.has_erased && sweep.has_kept {
+                sweep = sweep_backwards(ir, block, live_out, word_bits)?;
+            }
+            if sweep.has_kept && propagate(ir, block, word_bits)? {
                 sweep_backwards(ir, block, live_out, word_bits)?;
             }
         }
@@ -76,50 +87,120 @@ pub(super) fn remove(ir: &mut Ir, liveness: &Liveness, blocks: &[Block], word_bi
     Ok(())
 }
 
-fn sweep_backwards(ir: &mut Ir, block: Block, mut live: RegisterSet, word_bits: u32) -> Result {
-    let mut next = ir.last_op(block);
-    while let Some(it) = next.and_then(|op| MachineOp::of(ir, op)) {
-        next = ir.previous_op(it.op);
-        let written = RegisterSet::written_by(ir, it);
-        let is_needless = match as_copy(ir, it, word_bits) {
-            _ if it.results > 0 && !written.meets(live) && ir.is_dead(it.op) => true,
-            Some((from, to)) => {
-                from == to || (!live.contains(from) && compute_in_place(ir, it.op, from, to)?)
-            }
-            None => false,
-        };
-        match is_needless {
-            true => ir.erase(it.op)?,
-            false => live = live.without(written).with(RegisterSet::read_by(ir, it)),
-        }
-    }
-    Ok(())
+/// What became of a block's copies.
+#[derive(Default)]
+struct Sweep {
+    has_erased: bool,
+    has_kept: bool,
 }
 
-/// Has the value that a copy reads last be made in the copy's target, if that is free all the while.
+fn sweep_backwards(
+    ir: &mut Ir,
+    block: Block,
+    live_out: RegisterSet,
+    word_bits: u32,
+) -> Result<Sweep> {
+    let (mut next, mut live, mut sweep) = (ir.last_op(block), live_out, Sweep::default());
+    while let Some(it) = next.and_then(|op| MachineOp::of(ir, op)) {
+        let (written, copy) = (RegisterSet::written_by(ir, it), as_copy(ir, it, word_bits));
+        let mut is_needless = it.results > 0 && !written.meets(live) && ir.is_dead(it.op);
+        if let Some((from, to)) = copy.filter(|_| !is_needless) {
+            let readers = if live.contains(from) {
+                later_readers(ir, it.op, from, to, live_out)
+            } else {
+                Some(Instructions::new())
+            };
+            is_needless = from == to;
+            if let Some(readers) = readers.filter(|_| from != to)
+                && compute_in_place(ir, it.op, from, to)?
+            {
+                readers.into_iter().try_for_each(|it| rename(ir, it, inputs(ir, it, from), to))?;
+                (is_needless, live) = (true, live.without(RegisterSet::of([from])));
+            }
+            sweep.has_kept |= !is_needless;
+        }
+        next = ir.previous_op(it.op);
+        if is_needless {
+            sweep.has_erased = true;
+            ir.erase(it.op)?;
+        } else {
+            live = live.without(written).with(RegisterSet::read_by(ir, it));
+        }
+    }
+    Ok(sweep)
+}
+
+/// All that reads the source of a copy after it, if each could read the target instead.
+fn later_readers(
+    ir: &Ir,
+    copy: Op,
+    from: Register,
+    to: Register,
+    live_out: RegisterSet,
+) -> Option<Instructions> {
+    let (mut readers, mut is_target_intact) = (Instructions::new(), true);
+    for op in std::iter::successors(ir.next_op(copy), |&op| ir.next_op(op)).take(WINDOW) {
+        let it = MachineOp::of(ir, op).filter(|it| !it.has(OPAQUE))?;
+        let written = RegisterSet::written_by(ir, it);
+        if inputs(ir, it, from).next().is_some() {
+            let is_free = inputs(ir, it, from).all(|at| !is_fixed(it, at) && !is_tied(it, at));
+            (is_free && is_target_intact && (!written.contains(to) || reads_before_writing(it)))
+                .then_some(())?;
+            readers.push(it);
+        }
+        if written.contains(from) || (ir.next_op(op).is_none() && !live_out.contains(from)) {
+            return Some(readers);
+        }
+        is_target_intact &= !written.contains(to);
+    }
+    None
+}
+
+/// Has the value that a copy reads be made in the copy's target. That must be free all the while, or else
+/// the value is made later, in the copy's place.
 fn compute_in_place(ir: &mut Ir, copy: Op, from: Register, to: Register) -> Result<bool> {
-    let mut users = smallvec::SmallVec::<[MachineOp; 8]>::new();
-    let before = std::iter::successors(ir.previous_op(copy), |&op| ir.previous_op(op)).take(WINDOW);
-    let mut producer = None;
-    for it in before.map_while(|op| MachineOp::of(ir, op).filter(|it| !it.has(OPAQUE))) {
-        let outputs = usize::from(it.results + it.temporaries);
-        let result = positions(ir, it, from).next().filter(|&at| at < outputs && !is_tied(it, at));
-        let may_read_target = result.is_some() && reads_before_writing(it);
-        if positions(ir, it, to).any(|at| at < outputs || !may_read_target)
-            || positions(ir, it, from).any(|at| is_fixed(it, at))
+    let (mut users, mut written, mut is_target_used) =
+        (Instructions::new(), RegisterSet::default(), false);
+    let mut next = ir.previous_op(copy);
+    for _ in 0..WINDOW {
+        let Some(it) = next.and_then(|op| MachineOp::of(ir, op)).filter(|it| !it.has(OPAQUE))
+        else {
+            break;
+        };
+        next = ir.previous_op(it.op);
+        let (own, outputs) =
+            (RegisterSet::written_by(ir, it), usize::from(it.results + it.temporaries));
+        let has_target = positions(ir, it, to).next().is_some();
+        if positions(ir, it, from).any(|at| is_fixed(it, at)) {
+            break;
+        }
+        let Some(result) =
+            positions(ir, it, from).next().filter(|&at| at < outputs && !is_tied(it, at))
+        else {
+            users.extend(positions(ir, it, from).next().map(|_| it));
+            (written, is_target_used) = (written.with(own), is_target_used || has_target);
+            if is_target_used && !users.is_empty() {
+                break;
+            }
+            continue;
+        };
+        let may_move = outputs == 1
+            && ir.has(it.op, Traits::NO_EFFECTS)
+            && !RegisterSet::read_by(ir, it).meets(written);
+        if own.contains(to)
+            || (has_target && !reads_before_writing(it))
+            || (is_target_used && !may_move)
         {
             break;
         }
-        if let Some(result) = result {
-            producer = Some((it, result));
-            break;
+        if is_target_used {
+            ir.move_op(it.op, Cursor::Before(copy));
         }
-        users.extend(positions(ir, it, from).next().map(|_| it));
+        rename(ir, it, [result].into_iter(), to)?;
+        users.into_iter().try_for_each(|it| rename(ir, it, positions(ir, it, from), to))?;
+        return Ok(true);
     }
-    let Some((producer, result)) = producer else { return Ok(false) };
-    rename(ir, producer, [result].into_iter(), to)?;
-    users.into_iter().try_for_each(|it| rename(ir, it, positions(ir, it, from), to))?;
-    Ok(true)
+    Ok(false)
 }
 
 /// Has what reads a copy read its source, and removes the copies between registers that are equal already.
@@ -154,10 +235,9 @@ fn read_the_source(
             has_changed = true;
             continue;
         }
-        let (written, outputs) =
-            (RegisterSet::written_by(ir, it), usize::from(it.results + it.temporaries));
-        let is_free = move |&at: &usize| at >= outputs && !is_fixed(it, at) && !is_tied(it, at);
-        let mut reads = positions(ir, it, to).filter(is_free).peekable();
+        let written = RegisterSet::written_by(ir, it);
+        let mut reads =
+            inputs(ir, it, to).filter(move |&at| !is_fixed(it, at) && !is_tied(it, at)).peekable();
         if reads.peek().is_some() && (!written.contains(from) || reads_before_writing(it)) {
             rename(ir, it, reads, from)?;
             has_changed = true;

@@ -199,9 +199,11 @@ fn finish(ir: &mut Ir, machine: &Machine, function: machine::Func) -> Result {
         machine.optimize && !is_empty && !frame.moves_stack && frame.locals <= SMALL_LOCALS;
     let framed = may_wrap.then(|| wrap::find(ir, body, RegisterSet::of(preserved.iter().copied())));
     let framed = framed.flatten().unwrap_or_else(|| Framed::all(ir, body));
+    let no_frame = Frame::default();
     for (it, place) in survey.in_frame {
         ir.build_before(it.op);
-        let address = target.frame_address(ir, &frame, place);
+        let is_outside = ir.block_of(it.op).is_some_and(|block| framed.outside.contains(block));
+        let address = target.frame_address(ir, if is_outside { &no_frame } else { &frame }, place);
         it.set_allocated_address(ir, address);
     }
     build_frame(ir, target, function, &frame, &framed)?;
