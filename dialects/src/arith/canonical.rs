@@ -153,6 +153,7 @@ rules! {
     TruncF(ExtF(x: T): U): T if holds_floats(ir, U, T) => x;
     TruncF(ExtF(x: T): U, roundingmode = mode): V if width(ir, T) > width(ir, V) && holds_floats(ir, U, T)
         => TruncF(x, roundingmode = mode);
+    for Convert in [ExtF, TruncF] { Convert => fn convert_exactly; }
     ExtF(TruncF(x: T, fastmath = f), fastmath = g): T if may_contract(f) && may_contract(g) => x;
 }
 
@@ -236,7 +237,7 @@ fn compare_as_integers(ir: &mut Ir, _: &mut Env, op: CmpF) -> Outcome {
     let conversion =
         ir.producer(op.lhs(ir)).filter(|&it| ir.is::<SIToFP>(it) || ir.is::<UIToFP>(it));
     let conversion = conversion.ok_or("it compares no converted integer")?;
-    let bound = real(ir, op.rhs(ir)).filter(|it| it.is_finite()).ok_or("it has no finite bound")?;
+    let bound = real(ir, op.rhs(ir)).filter(|it| !it.is_nan()).ok_or("it has no constant bound")?;
     let (x, is_signed) = (ir.operand(conversion, 0), ir.is::<SIToFP>(conversion));
     let (ty, float) = (ir.ty(x), ir.ty(op.lhs(ir)));
     // Rounding cannot carry an integer across a bound below which all are exact.
@@ -263,6 +264,31 @@ fn compare_as_integers(ir: &mut Ir, _: &mut Env, op: CmpF) -> Outcome {
         None if matches!(test, Eq | Ne) => replace_by_truth(ir, op, test == Ne),
         None => replace_by_truth(ir, op, matches!(test, Slt | Sle | Ult | Ule) == (whole > 0.0)),
     }
+}
+
+/// Folds a conversion that loses nothing, also between formats in which the interpreter cannot compute.
+fn convert_exactly(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
+    let (cx, ty) = (ir.cx(), ir.ty(ir.result(op)));
+    let constant = ir.constant(ir.operand(op, 0)).ok_or("its operand is not constant")?;
+    let convert = |lane: Option<Attr>| {
+        let (from, to) = (lane?.ty(cx)?.as_float()?, ty.lane(cx).as_float()?);
+        let (bits, value) = lane?.as_float_bits(cx).map(|bits| (bits, from.to_f64(bits)))?;
+        let is_exact =
+            from.round(value) == bits && to.to_f64(to.round(value)).to_bits() == value.to_bits();
+        (is_exact && !value.is_nan()).then(|| Attr::float_bits(cx, ty.lane(cx), to.round(value)))
+    };
+    let converted = match constant.as_dense(cx) {
+        None => convert(Some(constant)),
+        Some(dense) => {
+            let count =
+                if dense.is_splat(cx) { 1 } else { dense.ty.element_count(cx).unwrap_or(0) };
+            let lanes: Option<Vec<Attr>> =
+                (0..count as usize).map(|at| convert(dense.get(cx, at))).collect();
+            lanes.map(|lanes| DenseElements::from_scalars(cx, ty, lanes))
+        }
+    };
+    let converted = Constant::build(ir, converted.ok_or("it would round")?);
+    replace_by(ir, op, converted)
 }
 
 fn replace_by_truth(ir: &mut Ir, op: CmpF, truth: bool) -> Outcome {

@@ -82,7 +82,10 @@ impl Arguments {
             pending.extend(ir.args(blocks[edge.target as usize]));
         }
         for op in blocks.iter().flat_map(|&block| ir.ops(block)) {
-            if !ir.successors(op).is_empty() && ir.regions(op).is_empty() {
+            if !ir.successors(op).is_empty()
+                && ir.regions(op).is_empty()
+                && forwards_operands(ir, op)
+            {
                 let mut next = 0;
                 for passed in ir.successor_ranges(op).filter(|it| !it.is_empty()) {
                     pending.extend(ir.operands(op).get(next..passed.start).unwrap_or(&[]));

@@ -131,8 +131,12 @@ impl Merger {
     fn merge(&mut self, ir: &mut Ir, op: Op, scope: u32, era: u32) {
         let hash = self.hash(ir, op, era);
         let new = Known { op, hash, scope, era };
-        let is_equal =
-            |known: &Known| known.hash == hash && known.era == era && are_equal(ir, known.op, op);
+        let is_equal = |known: &Known| {
+            known.hash == hash
+                && known.era == era
+                && ir.contains_op(known.op)
+                && are_equal(ir, known.op, op)
+        };
         match self.known.entry(hash, is_equal, |known| known.hash) {
             Entry::Occupied(entry) if self.is_open[entry.get().scope as usize] => {
                 let kept = entry.get().op;

@@ -55,3 +55,18 @@ func.func @casts_cancel(%x: i64) -> i64 {
 %zero = arith.constant 0 : i32
 %own = arith.addi %own, %zero : i32
 "other.use"(%own) : (i32) -> ()
+
+// -----
+
+// A name means the global of the nearest module.
+// CHECK-LABEL: @reads_inner
+// CHECK-NEXT: arith.constant 2
+memref.global constant @table : memref<i32> = dense<1>
+module @inner {
+  memref.global constant @table : memref<i32> = dense<2>
+  func.func @reads_inner() -> i32 {
+    %table = memref.get_global @table : memref<i32>
+    %x = memref.load %table[] : memref<i32>
+    return %x : i32
+  }
+}

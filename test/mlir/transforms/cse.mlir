@@ -29,7 +29,7 @@ func.func @reads(%m: memref<i32>, %x: i32) -> (i32, i32, i32) {
 func.func @regions(%c: i1, %x: i32, %y: i32) -> (i32, i32, i32) {
   %a = scf.if %c -> i32 { %p = arith.muli %x, %x : i32 scf.yield %p : i32 } else { scf.yield %x : i32 }
   %b = scf.if %c -> i32 { %p = arith.muli %x, %x : i32 scf.yield %p : i32 } else { scf.yield %x : i32 }
-  %d = scf.if %c -> i32 { %p = arith.muli %x, %y : i32 scf.yield %p : i32 } else { scf.yield %x : i32 }
+  %d = scf.if %c -> i32 { %p = arith.muli %x, %x : i32 scf.yield %p : i32 } else { scf.yield %y : i32 }
   return %a, %b, %d : i32, i32, i32
 }
 

@@ -8,7 +8,7 @@ mod windows;
 use std::iter::zip;
 
 use ropt_ir::prelude::*;
-use ropt_ir::{AffineMap, MemRefType};
+use ropt_ir::{AffineMap, MemRefType, SymbolTable};
 
 use super::layout::{may_equal, ranked};
 use super::views::layouts_agree;
@@ -192,8 +192,7 @@ pub(crate) fn constant_element(
     let name =
         ir.produced_by::<GetGlobal>(ir.operand(load, 0)).ok_or("it reads no global")?.name(ir);
     let element = || {
-        let table = ir.ancestors(load).find(|&it| ir.has(it, Traits::SYMBOL_TABLE));
-        let (module, global) = env.symbol(name).filter(|_| table == Some(ir.root()))?;
+        let (module, global) = find_symbol(ir, env, load, name)?;
         let global = module.cast::<Global>(global).filter(|it| it.constant(module))?;
         let (cx, shape) = (ir.cx(), &ranked(ir, ir.operand(load, 0)).shape);
         let elements = global.initial_value(module)?.as_dense(cx)?;
@@ -207,6 +206,23 @@ pub(crate) fn constant_element(
     let element = element().ok_or("the element is not known")?;
     let constant = arith::materialize_constant(ir, element, ir.ty(ir.result(load)));
     replace_by(ir, load, constant.ok_or("no constant has that type")?)
+}
+
+/// The symbol that a name means at an op, and the IR that holds it.
+fn find_symbol<'a, 'e: 'a>(
+    ir: &'a Ir,
+    env: &mut Env<'e>,
+    user: Op,
+    name: Ident,
+) -> Option<(&'a Ir<'a>, Op)> {
+    let table = ir.ancestors(user).find(|&it| ir.has(it, Traits::SYMBOL_TABLE))?;
+    if let Some(outside) = env.symbol(name).filter(|_| table == ir.root()) {
+        return Some(outside);
+    }
+    let tables = env.scratch::<hashbrown::HashMap<Op, SymbolTable>>();
+    let symbols =
+        tables.entry(table).or_insert_with(|| SymbolTable::new(ir, table).unwrap_or_default());
+    symbols.get(name).filter(|&it| ir.contains_op(it)).map(|it| (ir, it))
 }
 
 fn needless_copy(ir: &mut Ir, _: &mut Env, op: CopyElements) -> Outcome {

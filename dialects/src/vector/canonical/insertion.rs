@@ -56,6 +56,10 @@ pub(super) fn fill_by_chain(ir: &mut Ir, _: &mut Env, op: Insert) -> Outcome {
         let lanes: Values = lanes.into_iter().flatten().map(lane).collect();
         return update(ir, op, FromElements::describe(ir.cx(), &lanes));
     }
+    let row = op.value(ir);
+    if lanes.iter().flatten().all(|&(part, _)| part == row) {
+        return replace_by_spread(ir, op, row);
+    }
     let start = first.dest(ir);
     require(
         ir.producer(start).is_some() && ir.constant(start).is_none(),

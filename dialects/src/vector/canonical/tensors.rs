@@ -8,13 +8,17 @@ use crate::vector::types::vector_of;
 /// How many writes a search goes past.
 const REACH: usize = 32;
 
-/// Whether each lane is one element of the base.
+/// Whether the lanes have the type of the base's numbers, which no verifier demands.
 fn holds_elements(ir: &Ir, transfer: &Transfer) -> bool {
-    ir.ty(transfer.base).element(ir.cx()) == ir.ty(transfer.vector).element(ir.cx())
+    let cx = ir.cx();
+    ir.ty(transfer.base).element(cx).map(|it| it.lane(cx)) == ir.ty(transfer.vector).element(cx)
 }
 
 fn is_plain(ir: &Ir, op: Op, transfer: &Transfer) -> bool {
-    transfer.mask.is_none() && !transfer.in_bounds.contains(&false) && !is_masked(ir, op)
+    transfer.map.results.len() == shape(ir, transfer.vector).len()
+        && transfer.mask.is_none()
+        && !transfer.in_bounds.contains(&false)
+        && !is_masked(ir, op)
 }
 
 /// The write that made a tensor.

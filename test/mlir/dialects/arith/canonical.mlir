@@ -91,3 +91,14 @@ func.func @library_functions() -> (f32, i32) {
   %ones = math.ctpop %bits : i32
   return %root, %ones : f32, i32
 }
+
+// Only 0.1 does not fit the narrower type.
+func.func @exact_conversions() -> (f128, vector<2xf4E2M1FN>, f4E2M1FN) {
+  %half = arith.constant 0.5 : f32
+  %both = arith.constant dense<[1.5, -6.0]> : vector<2xf32>
+  %tenth = arith.constant 0.1 : f32
+  %a = arith.extf %half : f32 to f128
+  %b = arith.truncf %both : vector<2xf32> to vector<2xf4E2M1FN>
+  %c = arith.truncf %tenth : f32 to f4E2M1FN
+  return %a, %b, %c : f128, vector<2xf4E2M1FN>, f4E2M1FN
+}

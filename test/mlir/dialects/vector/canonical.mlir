@@ -124,3 +124,12 @@ func.func @tensors(%t: tensor<4x4xi32>, %v: vector<4xi32>, %w: vector<4xi32>) ->
   %same = vector.transfer_write %old, %t[%c1, %c1] : vector<4xi32>, tensor<4x4xi32>
   return %row, %c, %same : vector<4x2xi32>, tensor<4x4xi32>, tensor<4x4xi32>
 }
+
+func.func @rows(%v: vector<2x2xi32>, %row: vector<2xi32>, %x: i32) -> (vector<2x2xi32>, vector<2x2xi32>) {
+  %a = vector.insert %row, %v[0] : vector<2xi32> into vector<2x2xi32>
+  %same = vector.insert %row, %a[1] : vector<2xi32> into vector<2x2xi32>
+  %b = vector.insert %row, %v[1] : vector<2xi32> into vector<2x2xi32>
+  %c = vector.insert %x, %b[0, 0] : i32 into vector<2x2xi32>
+  %mixed = vector.insert %x, %c[0, 1] : i32 into vector<2x2xi32>
+  return %same, %mixed : vector<2x2xi32>, vector<2x2xi32>
+}
