@@ -54,7 +54,7 @@ pub static DIALECT: DialectDef = DialectDef { ops: &[OPS], ..DialectDef::named("
 /// The brackets hold [`Properties`], in lower case. In the text, `{a}` is a field, `{a:8}` a register at
 /// another width, `{m..}` an address without its closing bracket, `{m.base}` and `{m.offset}` its parts,
 /// `{{` and `}}` are braces, and `; ` starts a new line. No condition flag lives from one op to the next:
-/// a compare and what tests it are one row.
+/// a compare and what tests it are one row. Only a peephole pass, which runs last, may drop the compare.
 ///
 /// # Two encodings in one row
 ///

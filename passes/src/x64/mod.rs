@@ -8,6 +8,7 @@ mod frame;
 mod legality;
 mod materialize;
 mod operands;
+mod order;
 mod overwriting;
 mod peephole;
 mod refine;
@@ -115,6 +116,7 @@ impl Target for X64 {
 
     fn refine(&self, ir: &mut Ir, machine: &Machine, body: Region) -> Result {
         if machine.optimize {
+            order::improve(ir, body);
             overwriting::choose_operands(ir, body);
         }
         refine::run(ir, machine, body)

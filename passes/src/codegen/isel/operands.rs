@@ -1,6 +1,6 @@
 //! Finding what an instruction can absorb: the arithmetic of an address, and a load.
 
-use ropt_dialects::arith::{AddI, FastMath, MulF, MulI, ShLI};
+use ropt_dialects::arith::{AddI, FastMath, MulF, MulI, ShLI, SubI};
 use ropt_dialects::machine::{Address, Base, FrameAddress};
 use ropt_dialects::mem;
 use ropt_ir::prelude::*;
@@ -56,8 +56,9 @@ fn absorb_index(ir: &Ir, address: Address) -> Option<Address> {
         [left, right] if ir.has(op, Traits::COMMUTATIVE) => (right, ir.constant_int(left)?),
         _ => return None,
     };
-    if ir.is::<AddI>(op) {
-        let offset = address.offset.checked_add(constant.checked_mul(scale)?)?;
+    if ir.is::<AddI>(op) || ir.is::<SubI>(op) {
+        let step = if ir.is::<AddI>(op) { scale } else { scale.checked_neg()? };
+        let offset = address.offset.checked_add(constant.checked_mul(step)?)?;
         return Some(Address { index: Some((other, scale)), offset, ..address });
     }
     let factor = match constant {

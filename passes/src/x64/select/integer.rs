@@ -17,7 +17,8 @@ use crate::x64::sums::sum;
 rules! {
     pub(super) static RULES;
 
-    AddI(both @ AddI(a, b), carry(u, x, y, is_set)): register(w) if is_set && ir.has_one_use(both) => CmpCarry(u, x, y, w, a, b);
+    AddI(both @ AddI(a, b), carry(u, x, y, is_set)): register(w)
+        if is_set && ir.has_one_use(both) && carry(ir, a).or(carry(ir, b)).is_none() => CmpCarry(u, x, y, w, a, b);
     // One minus the flag is its opposite.
     for (Op, SAME, OPPOSITE) in [(AddI, Carry::Add, Carry::Sub), (SubI, Carry::Sub, Carry::Add)] {
         Op(a, carry(u, x, y, is_set)): register(w)
