@@ -53,3 +53,10 @@ func.func @f(%v: vector<2x4xf32>, %r: vector<3xf32>) {
   %0 = vector.insert %r, %v[0] : vector<3xf32> into vector<2x4xf32>
   return
 }
+
+// -----
+
+// expected-error @below {{the lanes of vector<3x!mem.ptr> are not numbers}}
+func.func @pointers(%v: vector<3x!mem.ptr>) -> vector<3x!mem.ptr> {
+  return %v : vector<3x!mem.ptr>
+}

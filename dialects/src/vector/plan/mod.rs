@@ -16,13 +16,17 @@ pub use crate::memref::layout::row_major_strides;
 /// The most lanes that a vector may have in a program that runs.
 pub const MAX_LANES: i64 = 1 << 20;
 
-/// Why a program cannot run with values of this type, if it is a vector that is scalable or too large.
+/// Why a program cannot run with values of this type, if it is a vector that is scalable, too large
+/// or not of numbers.
 pub fn refusal(cx: &Context, ty: Type) -> Option<String> {
     if ty.as_vector(cx)?.scalable.contains(&true) {
         return Some(format!(
             "{} is scalable, and only vectors of fixed size can run",
             ty.show(cx)
         ));
+    }
+    if !ty.lane(cx).is_scalar() {
+        return Some(format!("the lanes of {} are not numbers", ty.show(cx)));
     }
     let fits = ty.element_count(cx).is_some_and(|lanes| lanes <= MAX_LANES);
     (!fits).then(|| format!("{} has more lanes than the limit of {MAX_LANES}", ty.show(cx)))
