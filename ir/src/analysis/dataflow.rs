@@ -234,10 +234,10 @@ impl<D: Domain> Solver<'_, D> {
             self.connect(op);
         }
         if let Some(callers) = self.callers.get(op) {
-            return if callers.escapes {
-                self.enter_with_anything(ir.regions(op)[0])
-            } else {
-            };
+            if callers.escapes {
+                self.enter_with_anything(ir.regions(op)[0]);
+            }
+            return;
         }
         if !self.callees.contains(op) {
             self.compute(op);

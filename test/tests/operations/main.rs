@@ -213,7 +213,8 @@ fn every_op_is_executed() -> Result<(), Failed> {
         .map(|(_, text)| text);
     for text in programs.chain([&SCALARS.module]) {
         with_module(text, |ir: &mut Ir| {
-            Ok(executed.extend(ir.walk(ir.root()).map(|op| ir.def(op).name)))
+            executed.extend(ir.walk(ir.root()).map(|op| ir.def(op).name));
+            Ok(())
         })?;
     }
     let cx = Tool::new().context();
