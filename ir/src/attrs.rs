@@ -184,7 +184,7 @@ impl Attr {
             }
         }
         match value.to_i64() {
-            Some(small) if signedness == Signedness::Signless && (1..=255).contains(&width) => {
+            Some(small) if matches!(ty.int_width(), Some(1..=255)) || ty == Type::INDEX => {
                 Attr::int(cx, ty, small)
             }
             Some(small) => Attr::intern(cx, AttrKind::Integer(ty, small)),

@@ -79,7 +79,7 @@ impl Parser<'_> {
             }
             parser.expect(":")?;
             let (loc, blob) = (parser.loc(), parser.hex_string()?);
-            if !blob.first_chunk().is_some_and(|&it| u32::from_le_bytes(it).count_ones() <= 1) {
+            if blob.first_chunk().is_none_or(|&it| u32::from_le_bytes(it).count_ones() > 1) {
                 let message = "a resource starts with its alignment: a power of two in four bytes";
                 return Err(Diagnostic::error(loc, message));
             }

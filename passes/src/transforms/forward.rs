@@ -73,7 +73,10 @@ impl Known {
         let same = self.0.iter().position(|(known, _)| known.is_same(ir, access));
         let held = same.map(|at| self.0[at].0.value(ir));
         match (access.stored, held) {
-            (None, Some(held)) => return Ok(ir.replace(access.op, &[held])),
+            (None, Some(held)) => {
+                ir.replace(access.op, &[held]);
+                return Ok(());
+            }
             (Some(stored), Some(held)) if stored == held => return ir.erase(access.op),
             (None, None) => {
                 for (known, is_unread) in &mut self.0 {

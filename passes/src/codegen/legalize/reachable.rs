@@ -141,7 +141,7 @@ impl Checker<'_> {
 /// Whether an op has only operands and results, and one type besides that of a pointer.
 fn is_plain(def: &OpDef) -> bool {
     let is_free = |class: &&ropt_ir::def::TypeClass| {
-        !class.constraint.is_some_and(|it| it.description == mem::POINTER.description)
+        class.constraint.is_none_or(|it| it.description != mem::POINTER.description)
     };
     def.attrs.iter().all(|attr| attr.optional || attr.default.is_some())
         && def.operands.iter().chain(def.results).all(|value| value.arity == Arity::One)

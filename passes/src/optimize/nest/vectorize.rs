@@ -112,7 +112,7 @@ impl Emitter<'_> {
     fn trip(&mut self, ir: &mut Ir, body: Block, variable: Value, carried: &[Value]) -> Values {
         self.first = Some(variable);
         self.bind_all(&ir.args(body)[1..], carried);
-        self.region(ir, body, self.tail, &ir.args(body)[1..].to_vec())
+        self.region(ir, body, self.tail, &Values::from_slice(&ir.args(body)[1..]))
     }
 
     fn finish_under_mask(&mut self, ir: &mut Ir, op: scf::For, body: Block) {
