@@ -16,6 +16,7 @@ mod select;
 mod sums;
 mod syntax;
 mod upper_bits;
+mod upper_halves;
 mod vector_legality;
 
 use ropt_dialects::machine::{Address, MachineOp, Register, RegisterClass};
@@ -127,6 +128,7 @@ impl Target for X64 {
     }
 
     fn peephole(&self, ir: &mut Ir, body: Region) -> Result {
+        upper_halves::drop_needless(ir, body);
         peephole::run(ir, body)
     }
 

@@ -7,6 +7,7 @@ use ropt_ir::prelude::*;
 
 use super::V3;
 use super::operands::bytes_of;
+use super::upper_halves::{clear_before, has_wide};
 use crate::codegen::Machine;
 use crate::codegen::isel::is_unchanged_since;
 use crate::codegen::materialize::is_pool_entry;
@@ -40,28 +41,9 @@ pub(super) fn run(ir: &mut Ir, machine: &Machine, body: Region) -> Result {
         next_block = ir.next_block(block);
     }
     if uses_upper_halves {
-        exits.into_iter().for_each(|exit| clear_upper_halves(ir, exit));
+        exits.into_iter().for_each(|exit| clear_before(ir, exit));
     }
     Ok(())
-}
-
-fn has_wide(ir: &Ir, values: &[Value]) -> bool {
-    values.iter().map(|&it| ir.ty(it)).any(|ty| !ty.is_scalar() && bytes_of(ir.cx(), ty) > 16)
-}
-
-/// The allocator's copies are as wide as the function's widest vector, and may come anywhere. So in such a
-/// function every call and return that passes none is taken to find the upper halves in use.
-fn clear_upper_halves(ir: &mut Ir, exit: Op) {
-    let pairs = [
-        (Call::DEF, CleanCall::DEF),
-        (CallPointer::DEF, CleanCallPointer::DEF),
-        (Return::DEF, CleanReturn::DEF),
-    ];
-    if let Some((_, def)) = pairs.into_iter().find(|pair| pair.0 == ir.def(exit))
-        && !has_wide(ir, ir.operands(exit))
-    {
-        ir.rewrite(exit, &NewOp { def, ..ir.describe(exit) });
-    }
 }
 
 /// The first field of an op that is a `K`.
@@ -75,9 +57,13 @@ fn dies_here(ir: &Ir, value: Value) -> bool {
 }
 
 /// How much is gained if an instruction overwrites this operand. A block's argument is likely to be an
-/// accumulator, which then stays in one register.
+/// accumulator, which then stays in one register. What is loaded can go to any.
 fn overwritability(ir: &Ir, value: Value) -> u8 {
-    if ir.producer(value).is_none() { 2 } else { dies_here(ir, value).into() }
+    match ir.producer(value) {
+        None => 3,
+        Some(_) if !dies_here(ir, value) => 0,
+        Some(op) => 2 - u8::from(ir.is::<LoadVector>(op)),
+    }
 }
 
 fn arrange_operands(ir: &mut Ir, has_vex: bool, op: Op) -> Result {

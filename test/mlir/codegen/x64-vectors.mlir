@@ -75,6 +75,33 @@ func.func @upper_halves(%x: vector<8xf32>) -> vector<8xf32> {
   return %x : vector<8xf32>
 }
 
+// CHECK-LABEL: cleared_once:
+// VEX-NOT:     vzeroupper
+// VEX:         call takes_nothing
+// VEX:         vzeroupper
+// VEX-NEXT:    call takes_nothing
+// VEX-NOT:     vzeroupper
+// VEX:         ret
+func.func @cleared_once(%m: memref<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %ones = arith.constant dense<1.0> : vector<8xf32>
+  call @takes_nothing() : () -> ()
+  vector.store %ones, %m[%c0] : memref<8xf32>, vector<8xf32>
+  call @takes_nothing() : () -> ()
+  call @takes_nothing() : () -> ()
+  return
+}
+
+// CHECK-LABEL: halves:
+// VEX:         vcvtph2ps (%rsi), %ymm
+// VEX:         vcvtps2ph $0, %ymm{{[0-9]+}}, %xmm0
+func.func @halves(%m: memref<8xf16>) -> vector<8xf16> {
+  %c0 = arith.constant 0 : index
+  %x = vector.load %m[%c0] : memref<8xf16>, vector<8xf16>
+  %root = math.sqrt %x : vector<8xf16>
+  return %root : vector<8xf16>
+}
+
 // CHECK-LABEL: shuffles:
 // CHECK-NOT:   rsp
 // CHECK:       punpckldq
@@ -120,4 +147,19 @@ func.func @masked(%m: memref<64xf32>, %at: vector<16xi32>, %end: vector<16xi32>)
   %x = vector.maskedload %m[%c0], %mask, %zero : memref<64xf32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
   %y = vector.gather %m[%c0] [%at], %mask, %x : memref<64xf32>, vector<16xi32>, vector<16xi1>, vector<16xf32> into vector<16xf32>
   return %y : vector<16xf32>
+}
+
+!v = vector<8xf32>
+func.func private @nine(!v, !v, !v, !v, !v, !v, !v, !v, !v)
+
+// A callee may read a vector on the stack with an aligned move.
+// CHECK-LABEL: caller:
+// VEX:         andq $-32, [[TOP:%r[a-z0-9]+]]
+// VEX-NEXT:    movq [[TOP]], %rsp
+// VEX:         vmovups %ymm{{[0-9]+}}, (%rsp)
+// VEX-NOT:     vzeroupper
+// VEX:         call nine
+func.func @caller(%x: !v) {
+  call @nine(%x, %x, %x, %x, %x, %x, %x, %x, %x) : (!v, !v, !v, !v, !v, !v, !v, !v, !v) -> ()
+  return
 }
