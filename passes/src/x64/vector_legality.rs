@@ -12,7 +12,7 @@ pub(super) fn table(cpu: usize) -> Vec<Entry> {
     const SIZES: &[u32] = &[16, 32, 64];
     let (all, below_64) = (&SIZES[..=cpu], &SIZES[..=cpu.min(V3)]);
     let mut table = legality! {
-        [Constant, Select, Bitcast, simd::Blend, vector::Broadcast, vector::Shuffle] on [I8, I16, I32, I64, F32, F64] in all => Legal;
+        [Constant, Select, simd::Blend, vector::Broadcast, vector::Shuffle] on [I8, I16, I32, I64, F32, F64] in all => Legal;
         [vector::Extract, vector::Insert, simd::Scalar, simd::LoadLow, simd::StoreLow] on [I8, I16, I32, I64, F32, F64] in [16] => Legal;
 
         [AddI, SubI, MulI, AndI, OrI, XOrI, CtPop] on [I8, I16, I32, I64] in all => Legal;

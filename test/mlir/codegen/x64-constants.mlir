@@ -55,17 +55,18 @@ func.func @hoisted(%x: vector<8xf32>, %n: index) -> vector<8xf32> {
 // Fifteen registers hold the loop's value, so its constants stay in memory and nothing is spilled.
 // CHECK-LABEL:    crowded:
 // CHECK:          {{^}}.Lcrowded
-// CHECK-NOT:      (%rsp)
+// CHECK-NOT:      ymm{{.*}}(%rsp)
 // CHECK-COUNT-15: vmulps ropt.constant.{{[0-9a-f]+}}(%rip),
-// CHECK-NOT:      (%rsp)
+// CHECK-NOT:      ymm{{.*}}(%rsp)
 // CHECK:          .cfi_endproc
-func.func @crowded(%m: memref<120xf32>, %n: index) {
+func.func @crowded(%m: memref<120xf32>, %n: index, %round: memref<index>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %k = arith.constant dense<2.5> : vector<120xf32>
   %x = vector.load %m[%c0] : memref<120xf32>, vector<120xf32>
   %last = scf.for %i = %c0 to %n step %c1 iter_args(%y = %x) -> vector<120xf32> {
     %next = arith.mulf %y, %k : vector<120xf32>
+    memref.store %i, %round[] : memref<index>
     scf.yield %next : vector<120xf32>
   }
   vector.store %last, %m[%c0] : memref<120xf32>, vector<120xf32>

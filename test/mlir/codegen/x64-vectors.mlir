@@ -18,7 +18,7 @@ func.func @folded_load(%m: memref<4xi32>, %x: vector<4xi32>) -> vector<4xi32> {
 
 // CHECK-LABEL: not_past_a_store:
 // CHECK:       movups (%rsi),
-// CHECK:       movups %xmm0, (%rsi)
+// CHECK:       movups %xmm{{[0-9]+}}, (%rsi)
 // CHECK:       paddd %
 func.func @not_past_a_store(%m: memref<4xi32>, %x: vector<4xi32>) -> vector<4xi32> {
   %c0 = arith.constant 0 : index

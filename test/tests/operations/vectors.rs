@@ -299,7 +299,7 @@ impl Vectors {
         for test in tests {
             let compare = format!("%t = arith.{op} {test}, %x, %y : {row}\n");
             self.add_as(row, wide, &format!("{compare}%v = arith.extsi %t : {bits} to {wide}"));
-            if ["ogt", "olt", "ne"].contains(test) {
+            if ["ogt", "olt", "ne", "sgt", "slt"].contains(test) {
                 self.add(row, format!("{compare}%v = arith.select %t, %x, %y : {bits}, {row}"));
             }
         }

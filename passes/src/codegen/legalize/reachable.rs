@@ -1,6 +1,6 @@
 //! Finding the selection rules that can never fire, because `legalize` leaves nothing that they match.
 
-use ropt_dialects::{mem, vector};
+use ropt_dialects::mem;
 use ropt_ir::Severity;
 use ropt_ir::def::{Arity, TypeSource};
 use ropt_ir::pass::PassManager;
@@ -65,7 +65,7 @@ impl Checker<'_> {
                 Some(action) => matches!(action, Action::Legal) && holds(machine, self.cx, ty),
                 None => {
                     rules.always_legal.contains_key(def)
-                        || (!ty.is_scalar() && def == vector::BitCast::DEF)
+                        || (!ty.is_scalar() && super::vectors::ALWAYS_LEGAL.contains(&def))
                 }
             }
         })

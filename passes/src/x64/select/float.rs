@@ -1,6 +1,6 @@
 //! Floating-point arithmetic, on single floats and on vectors, and what only single floats have.
 
-use ropt_dialects::arith::FloatPredicate::{Oeq, Ogt, Olt, Une, Uno};
+use ropt_dialects::arith::FloatPredicate::{Oeq, Ogt, Olt, Ugt, Une, Uno};
 use ropt_dialects::arith::{
     AddF, Bitcast, CmpF, DivF, ExtF, FPToSI, FastMath, MaxNumF, MaximumF, MinNumF, MinimumF, MulF,
     NegF, SIToFP, Select, SubF, TruncF,
@@ -19,7 +19,7 @@ use crate::codegen::isel::{fusable, may_contract};
 use crate::x64::has_v3;
 use crate::x64::operands::*;
 
-pub(super) const ADD: [Operation; 4] = [Addss, Addsd, Addps, Addpd];
+const ADD: [Operation; 4] = [Addss, Addsd, Addps, Addpd];
 pub(super) const MAX: [Operation; 4] = [Maxss, Maxsd, Maxps, Maxpd];
 pub(super) const MIN: [Operation; 4] = [Minss, Minsd, Minps, Minpd];
 
@@ -65,8 +65,7 @@ rules! {
         Op(a, b): floats(t) => blend({ t.lane() }, float_mask(t, Uno, a, b), binary({ t.pick(ADD) }, a, b), both_ways({ t.pick(PICK) }, Merge, a, b));
         OpOfNumbers(a, b): floats(t) => both_ways({ t.pick(PICK) }, Merge, unless_nan(t, a, b), unless_nan(t, b, a));
     }
-    // Adding 0 turns -0 into 0.
-    MaximumF(a, c @ zero()): floats(t) => binary({ t.pick(ADD) }, binary({ t.pick(MAX) }, c, a), c);
+    MaximumF(a, c @ zero()): floats(t) => binary(Andps, a, float_mask(t, Ugt, a, c));
     MaxNumF(a, c @ zero()): floats(t) => binary({ t.pick(MAX) }, a, c);
 
     for Op in [ExtF, TruncF] {

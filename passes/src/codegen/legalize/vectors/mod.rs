@@ -81,7 +81,7 @@ static CONVERSIONS: [&OpDef; 4] =
     [arith::SIToFP::DEF, arith::UIToFP::DEF, arith::FPToSI::DEF, arith::FPToUI::DEF];
 
 /// The ops that need no entry.
-static ALWAYS_LEGAL: &[&OpDef] = &[
+pub(super) static ALWAYS_LEGAL: &[&OpDef] = &[
     mem::Load::DEF,
     mem::Store::DEF,
     vector::BitCast::DEF,

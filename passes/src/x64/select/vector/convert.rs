@@ -1,6 +1,6 @@
 //! Conversions of vectors: extensions, packs, and between integers and floats.
 
-use ropt_dialects::arith::{Bitcast, FPToSI, FPToUI, SIToFP, UIToFP};
+use ropt_dialects::arith::{FPToSI, FPToUI, SIToFP, UIToFP};
 use ropt_dialects::machine::Reinterpret;
 use ropt_dialects::x64::LaneSize::{Byte, Dword, Qword, Word};
 use ropt_dialects::x64::Operation::*;
@@ -22,9 +22,7 @@ const UNSIGNED: [Operation; 6] = [Pmovzxbw, Pmovzxbd, Pmovzxbq, Pmovzxwd, Pmovzx
 rules! {
     pub(in crate::x64::select) static RULES;
 
-    for Cast in [Bitcast, vector::BitCast] {
-        Cast(a): vector(_) => Reinterpret(a);
-    }
+    vector::BitCast(a) => Reinterpret(a);
 
     for (Op, OPS) in [(simd::ExtendS, SIGNED), (simd::ExtendU, UNSIGNED)] {
         wide @ Op(a: lanes(from), first): lanes(to) => extend({ OPS[pair(from, to)] }, wide, a, { first * from.bytes() });

@@ -27,9 +27,11 @@ rules! {
     simd::CmpF(test, a: floats(t), b) => Reinterpret(float_mask(t, test, a, b));
 
     simd::Blend(k, set, clear): lanes(l) => blend(l, k, set, clear);
-    simd::Blend(XOrI(k, -1), set, clear): lanes(l) => blend(l, k, clear, set);
     for (TEST, PICK) in [(FloatPredicate::Ogt, MAX), (FloatPredicate::Olt, MIN)] {
         simd::Blend(simd::CmpF(TEST, a, b), a, b): floats(t) => binary({ t.pick(PICK) }, a, b);
+    }
+    for (SET, CLEAR, CHOICES) in [(a, b, [Pmaxsb, Pmaxsw, Pmaxsd, Pmaxsq]), (b, a, [Pminsb, Pminsw, Pminsd, Pminsq])] {
+        simd::Blend(simd::Greater(a, b), SET, CLEAR): lanes(l) if l != LaneSize::Qword => binary({ l.pick(CHOICES) }, a, b);
     }
     Select(bit, yes, no): vector(v) => BitSelectVector(bit, v, yes, no);
 
