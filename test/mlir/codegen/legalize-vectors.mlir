@@ -28,6 +28,7 @@ func.func @three_lanes(%in: memref<3xi32>, %a: vector<3xi32>) -> vector<3xi32> {
 // CHECK-NEXT: simd.blend %[[LOW]], %arg4, %arg6
 // CHECK-NEXT: simd.blend %[[HIGH]], %arg5, %arg7
 // CHECK-NEXT: return
+// WHY: remark: `arith.select` on vector<8xi64> is done register by register: x86-64-v3 has no register class for that type
 func.func @choose(%a: vector<8xf64>, %b: vector<8xf64>, %c: vector<8xi64>, %d: vector<8xi64>) -> vector<8xi64> {
   %mask = arith.cmpf ult, %a, %b : vector<8xf64>
   %0 = arith.select %mask, %c, %d : vector<8xi1>, vector<8xi64>

@@ -14,7 +14,7 @@ use crate::codegen::Machine;
 pub(super) struct Subject {
     def: &'static OpDef,
     loc: Loc,
-    ty: Type,
+    pub(super) ty: Type,
 }
 
 /// The ops that one op is rewritten into share its place, and often their fate.
@@ -29,7 +29,9 @@ impl Subject {
         if !machine.explain || loc == Loc::UNKNOWN || def == arith::Constant::DEF {
             return None;
         }
-        let unheld = types_of(ir, op).find(|&ty| !holds(machine, ir.cx(), ty));
+        // A mask says less of an op than its data does.
+        let unheld = types_of(ir, op).filter(|&ty| !holds(machine, ir.cx(), ty));
+        let unheld = unheld.min_by_key(|ty| ty.lane(ir.cx()) == Type::I1);
         Some(Self { def, loc, ty: unheld.or_else(|| deciding_type(ir, op))? })
     }
 

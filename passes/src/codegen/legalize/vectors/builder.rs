@@ -46,6 +46,9 @@ impl Row {
 #[derive(Default)]
 pub(super) struct Slots(hashbrown::HashMap<(Block, usize, &'static str), Value>);
 
+/// A slow way that was taken, and what was lacking then.
+pub(super) type Detour = (&'static str, Option<(&'static OpDef, Type)>);
+
 /// Builds what stands for one op, before it.
 pub(super) struct Builder<'a, 'c> {
     pub(super) ir: &'a mut Ir<'c>,
@@ -57,8 +60,7 @@ pub(super) struct Builder<'a, 'c> {
     pub(super) declined: Option<&'static OpDef>,
     /// The last op that was wanted, and that the table lacks.
     pub(super) lacking: Cell<Option<(&'static OpDef, Type)>>,
-    /// The slow way that was taken, if one was, and what was lacking then.
-    pub(super) detour: Option<(&'static str, Option<(&'static OpDef, Type)>)>,
+    pub(super) detour: Option<Detour>,
 }
 
 /// The values that a converted vector is made of.

@@ -27,7 +27,7 @@ use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::PatternSet;
 
-use self::builder::{Builder, Slots, constant_lane};
+use self::builder::{Builder, Detour, Slots, constant_lane};
 use self::registers::{LANES, Part, Registers, bits};
 use super::explain::{Subject, cpu};
 use super::types::INTEGERS;
@@ -278,19 +278,28 @@ impl Unit {
             Some(None) => Err("the target's table does not have it".into()),
             None => builder.by_registers().unwrap_or_else(|| builder.by_other_ops(env)),
         };
-        if let Some((subject, (done, lacking))) = subject.zip(builder.detour) {
-            let why = lacking.map_or("no target has an instruction for it".into(), |(def, ty)| {
-                format!(
-                    "the table of {} has no entry for `{}` on {}",
-                    cpu(env),
-                    def.name,
-                    ty.show(cx)
-                )
-            });
-            subject.report(env, done, &why);
-        }
+        subject.inspect(|subject| self.explain(env, subject, builder.detour));
         *env.scratch() = slots;
         outcome
+    }
+
+    /// Reports the slow way that an op took, or else that its vector is in pieces.
+    fn explain(&self, env: &mut Env, subject: &Subject, detour: Option<Detour>) {
+        let (cx, whole) = (env.cx(), Part::of(env.cx(), subject.ty));
+        if let Some((done, lacking)) = detour {
+            let why = lacking.map_or("no target has an instruction for it".into(), |(def, ty)| {
+                let (name, ty) = (def.name, ty.show(cx));
+                format!("the table of {} has no entry for `{name}` on {ty}", cpu(env))
+            });
+            return subject.report(env, done, &why);
+        }
+        match self.registers.convert(cx, whole.ty).as_deref() {
+            Some([first, _, ..]) if first.is_scalar() => {
+                subject.by_type(env, "is done lane by lane")
+            }
+            Some([_, _, ..]) => subject.by_type(env, "is done register by register"),
+            _ => {}
+        }
     }
 
     /// Gives the masks that an op passes on the lanes that they have between blocks and functions.
