@@ -84,7 +84,10 @@ pub(crate) fn parse_body(
     slot: RegionSlot,
     arguments: &[Argument],
 ) -> Result {
-    parser.check_operands(op)?;
+    // As in mlir-opt, the operands of `scf.for` alone are checked after the body.
+    if op.def != For::DEF {
+        parser.check_operands(op)?;
+    }
     let region = parser.region(arguments)?;
     parser.ensure_terminator(op, region);
     op.add_region(slot, region);

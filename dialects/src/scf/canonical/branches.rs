@@ -26,6 +26,12 @@ fn negated(ir: &Ir, value: Value) -> Option<Value> {
     (int(ir, not.rhs(ir)) == Some(-1)).then(|| not.lhs(ir))
 }
 
+/// `None` if two conditions are neither the same nor opposite.
+fn are_opposite(ir: &Ir, a: Value, b: Value) -> Option<bool> {
+    let is_opposite = negated(ir, a) == Some(b) || negated(ir, b) == Some(a);
+    (is_opposite || a == b).then_some(is_opposite)
+}
+
 fn branch(ir: &Ir, op: impl Into<Op>, side: usize) -> Option<Block> {
     ir.entry_block(ir.regions(op.into())[side])
 }
@@ -121,6 +127,10 @@ pub(crate) fn hollow_else(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
 pub(super) fn condition_in_branches(ir: &mut Ir, _: &mut Env, op: If) -> Outcome {
     let (condition, mut changed) = (op.condition(ir), false);
     require(!ir.has_one_use(condition), "nothing else uses the condition")?;
+    // Otherwise a long row of conditionals would be searched once for each that joins it.
+    let next = ir.next_op(op.op()).and_then(|it| ir.cast::<If>(it));
+    let will_grow = next.is_some_and(|it| are_opposite(ir, condition, it.condition(ir)).is_some());
+    require(!will_grow, "the next conditional will join it first")?;
     for side in 0..2 {
         changed |=
             branch(ir, op, side).is_some_and(|it| assume_within(ir, it, condition, side == 0));
@@ -132,10 +142,9 @@ pub(super) fn condition_in_branches(ir: &mut Ir, _: &mut Env, op: If) -> Outcome
 pub(super) fn join_with_previous(ir: &mut Ir, _: &mut Env, second: If) -> Outcome {
     let first = ir.previous_op(second.op()).and_then(|it| ir.cast::<If>(it));
     let first = first.ok_or("no conditional comes just before it")?;
-    let (condition, other) = (first.condition(ir), second.condition(ir));
-    let is_opposite =
-        negated(ir, other) == Some(condition) || negated(ir, condition) == Some(other);
-    require(is_opposite || condition == other, "the one before it tests something else")?;
+    let condition = first.condition(ir);
+    let is_opposite = are_opposite(ir, condition, second.condition(ir));
+    let is_opposite = is_opposite.ok_or("the one before it tests something else")?;
     let old_results = [first.results(ir), second.results(ir)].concat();
     let joined = If::create(ir, &ir.types(&old_results), condition);
     for side in 0..2 {
