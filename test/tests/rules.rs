@@ -37,12 +37,7 @@ fn all_rules() -> impl Iterator<Item = (Stage, &'static Pattern)> {
     let lowerings = LOWERINGS.iter().flat_map(|lowering| lowering.patterns);
     let lists =
         canonical.map(|it| (Stage::Optimize, it)).chain(lowerings.map(|it| (Stage::Lower, it)));
-    let lists = lists.chain(
-        EXPANSIONS
-            .iter()
-            .chain([&ropt::passes::codegen::isel::COMBINE])
-            .map(|it| (Stage::Legalize, it)),
-    );
+    let lists = lists.chain(EXPANSIONS.iter().map(|it| (Stage::Legalize, it)));
     lists.flat_map(|(stage, list)| list.iter().map(move |rule| (stage, rule)))
 }
 

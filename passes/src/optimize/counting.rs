@@ -74,10 +74,8 @@ impl Count {
             _ => return None,
         };
         // The body of a `for` is a scope for stack memory, which that of a `while` is not.
-        let is_plain = ir
-            .walk(op.op())
-            .take(200)
-            .all(|it| ir.def(it).effects.iter().all(|it| it.kind != EffectKind::Allocate));
+        let is_plain =
+            ir.walk(op.op()).take(200).all(|it| !ropt_dialects::rewriting::takes_stack(ir, it));
         (is_plain && ir.walk(op.op()).nth(200).is_none()).then_some(Self {
             sources,
             counter,

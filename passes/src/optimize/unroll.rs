@@ -18,11 +18,11 @@ pub(super) fn unroll_short_loops(ir: &mut Ir, root: Op) -> Result {
     let loops: Vec<scf::For> = ir.walk(root).filter_map(|op| ir.cast(op)).collect();
     let mut room = ROOM + ir.op_count() / 8;
     for op in loops.into_iter().rev() {
-        let (Some(trips @ 1..=8), body) = (trip_count(ir, op), ir.only_block(op.op(), 0)) else {
+        let Some(trips @ 1..=8) = trip_count(ir, op) else {
             continue;
         };
         // The loop's body is a scope for stack memory.
-        let has_stack = ir.ops(body).any(|it| ir.is::<ropt_dialects::memref::Alloca>(it));
+        let has_stack = ir.walk(op.op()).any(|it| ropt_dialects::rewriting::takes_stack(ir, it));
         let growth = if trips == 1 { Some(0) } else { growth(ir, op, trips) };
         if let Some(growth) = growth.filter(|&it| it <= room && !has_stack) {
             room -= growth;

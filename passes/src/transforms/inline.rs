@@ -1,6 +1,7 @@
 //! Inlining, through the interfaces of calls and functions.
 
 use hashbrown::HashMap;
+use ropt_dialects::rewriting::{frees_stack, takes_stack};
 use ropt_dialects::scf;
 use ropt_ir::def::{LoopLike, OperandCheck, StackCell};
 use ropt_ir::prelude::*;
@@ -116,7 +117,7 @@ impl Table {
             if counts { COUNTED_LOOP } else { usize::from(!def.has(Traits::CONSTANT)) };
         function.needs_scope = function.needs_scope
             || def.interface::<OperandCheck>().is_some()
-            || def.interface::<StackCell>().is_some_and(|cell| cell.0(ir, op).is_none());
+            || (takes_stack(ir, op) && !is_movable_cell(ir, op, ir.regions(function.op)[0]));
         if let Some(Callee::Symbol(name)) =
             def.interface::<CallLike>().map(|it| (it.callee)(ir, op))
             && !ir
@@ -211,6 +212,13 @@ fn is_erasable(ir: &Ir, function: Op) -> bool {
         && !ir.is_entry_point(function)
 }
 
+/// Whether an op takes stack memory for one element, once for each run of a function's body.
+fn is_movable_cell(ir: &Ir, op: Op, body: Region) -> bool {
+    ir.def(op).interface::<StackCell>().is_some_and(|cell| cell.0(ir, op).is_some())
+        && ir.operands(op).is_empty()
+        && ir.block_of(op) == ir.entry_block(body)
+}
+
 /// Any block but the first of its region may be on a cycle.
 fn may_repeat(ir: &Ir, call: Op, function: Op) -> bool {
     [call].into_iter().chain(ir.ancestors(call)).take_while(|&op| op != function).any(|op| {
@@ -228,16 +236,14 @@ fn splice(ir: &mut Ir, call: Op, caller: Op, body: Region) -> Result {
         return Ok(());
     };
     let arguments = Values::from_slice(ir.operand_group(call, interface.arguments));
-    let ops = ir.blocks(body).flat_map(|block| ir.ops(block));
-    let is_cell =
-        |&op: &Op| ir.def(op).interface::<StackCell>().is_some() && ir.operands(op).is_empty();
-    // In a loop of the caller, stack memory could otherwise pile up.
-    for cell in ops.filter(is_cell).collect::<Vec<_>>() {
-        if let Some(first) =
-            ir.entry_block(ir.regions(caller)[0]).filter(|_| ir.block_of(cell) == Some(entry))
-        {
-            ir.move_op(cell, ir.start_of(first));
-        }
+    // In a loop of the caller that is no scope, stack memory would otherwise pile up.
+    let scope = [call]
+        .into_iter()
+        .chain(ir.ancestors(call))
+        .find(|&it| ir.parent(it).is_none_or(|it| it == caller || frees_stack(ir, it)));
+    let first = scope.and_then(|it| ir.entry_block(ir.region_of(ir.block_of(it)?)?));
+    for cell in ir.ops(entry).filter(|&op| is_movable_cell(ir, op, body)).collect::<Vec<_>>() {
+        first.into_iter().for_each(|first| ir.move_op(cell, ir.start_of(first)));
     }
     let ends = ir.blocks(body).filter_map(|block| ir.last_op(block));
     let returns: Vec<Op> = ends.filter(|&end| ir.has(end, Traits::RETURN_LIKE)).collect();

@@ -76,8 +76,8 @@ fn comes_last(ir: &Ir, op: Op) -> bool {
 
 /// A scope is needless if nothing in it takes stack memory, or if another ends just after it.
 pub(super) fn dissolve_scope(ir: &mut Ir, _: &mut Env, op: AllocaScope) -> Outcome {
-    let in_scope = ir.parent(op.op()).is_some_and(|it| ir.has(it, Traits::ALLOCATION_SCOPE));
-    let is_suspect = |op| ir.is::<Alloca>(op) || ir.is::<Unregistered>(op);
+    let in_scope = ir.parent(op.op()).is_some_and(|it| frees_stack(ir, it));
+    let is_suspect = |op| takes_stack(ir, op) || ir.is::<Unregistered>(op);
     let is_needless = (in_scope && comes_last(ir, op.op()))
         || !may_take_stack(ir, ir.only_block(op.op(), 0), &is_suspect);
     require(is_needless, "it frees stack memory")?;
@@ -92,7 +92,7 @@ pub(super) fn hoist_from_scope(ir: &mut Ir, _: &mut Env, op: AllocaScope) -> Out
             .parent(outermost)
             .filter(|&it| comes_last(ir, outermost) && !ir.has(it, Traits::SYMBOL_TABLE));
         match parent.ok_or("no scope ends just after it")? {
-            scope if ir.has(scope, Traits::ALLOCATION_SCOPE) => break,
+            scope if frees_stack(ir, scope) => break,
             parent => outermost = parent,
         }
     }

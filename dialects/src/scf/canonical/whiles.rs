@@ -112,6 +112,7 @@ pub(super) fn sink_guarded_work(ir: &mut Ir, _: &mut Env, op: While) -> Outcome 
     let guard = guard.ok_or("no conditional comes just before the test")?;
     let (work, otherwise) = (ir.only_block(guard.op(), 0), ir.entry_block(guard.else_region(ir)));
     require(otherwise.is_none_or(|it| is_hollow(ir, it)), "the `else` does something")?;
+    require(!may_take_stack(ir, before, &|op| takes_stack(ir, op)), "it takes stack memory")?;
     for index in 0..op.results(ir).len() {
         if let Origin::Result(source, number) = ir.origin(test.args(ir)[index])
             && let Some(otherwise) = otherwise.filter(|_| source == guard.op())

@@ -28,14 +28,11 @@ rules! {
     simd::StoreLow(a, p, low_bytes(f)) => StoreFloat(f, a, address(p, { f as i64 }));
 
     Broadcast(foldable_load(bare(m))): lanes(l) => LoadSplat(l, m);
-    Broadcast(extracted(a, n)): lanes(l) => SplatLane(l, { l.lane() }, a, n);
     Broadcast(a: register(w)): lanes(l) => Splat(l, w, a);
     Broadcast(a: float(f)): lanes(l) => SplatLane(l, f, a, 0);
     simd::Scalar(a: register(w)) => BitsToFloat(w, a);
     simd::Scalar(a: float(_)) => Reinterpret(a);
-    for Cast in [arith::Bitcast, BitCast] {
-        Cast(a): lanes(_) => Reinterpret(a);
-    }
+    BitCast(a): lanes(_) => Reinterpret(a);
     Extract => fn extract;
     Insert => fn insert;
     Shuffle => fn super::shuffle::select;

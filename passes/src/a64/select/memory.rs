@@ -29,7 +29,7 @@ rules! {
     mem::Store(a: register(w), p) => Store(w, a, address(p, { w as i64 }));
     mem::Store(a: float(f), p) => StoreFloat(f, a, address(p, { f as i64 }));
 
-    mem::CompareExchange(bare(m), old, new): i1 => CompareExchangePart(Byte, AndImm(Word, old, 1), AndImm(Word, new, 1), m);
+    mem::CompareExchange(bare(m), old, new): i1 => CompareExchangePart(Byte, AndImm(Word, old, 1): i8, AndImm(Word, new, 1): i8, m);
     mem::CompareExchange(bare(m), old, new): narrow(s) => CompareExchangePart(s, old, new, m);
     mem::CompareExchange(bare(m), old, new): register(w) => CompareExchange(w, old, new, m);
     mem::Prefetch(bare(m), locality, write = write) if (1..=3).contains(&locality) => Prefetch(hint(write), { 4 - locality }, m);

@@ -5,7 +5,6 @@
 
 mod branches;
 mod calls;
-mod combine;
 mod displacements;
 mod extensions;
 mod function;
@@ -17,7 +16,6 @@ use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
-pub use self::combine::COMBINE;
 pub use self::extensions::{Known, UpperBits};
 use self::function::FunctionState;
 pub use self::operands::{
@@ -97,7 +95,6 @@ pub(super) fn is_rematerializable(def: &OpDef) -> bool {
 }
 
 pub(super) struct Select {
-    combine: PatternSet,
     patterns: PatternSet,
     upper_bits: OpMap<UpperBits>,
 }
@@ -107,7 +104,7 @@ impl Select {
         let patterns = PatternSet::new(target.selection().iter().copied().chain([SHARED]));
         let lines = target.upper_bits().iter();
         let upper_bits = lines.flat_map(|&(ops, effect)| ops.iter().map(move |&op| (op, effect)));
-        Self { combine: PatternSet::new([COMBINE]), patterns, upper_bits: upper_bits.collect() }
+        Self { patterns, upper_bits: upper_bits.collect() }
     }
 }
 
@@ -138,9 +135,6 @@ impl Pass for Select {
             full: true,
         };
         for function in children::<func::Func>(ir, root) {
-            if Machine::of(env).optimize {
-                combine::run(ir, env, &self.combine, function.op())?;
-            }
             let Some((selected, state)) = function::prepare(ir, Machine::of(env), function)? else {
                 continue;
             };

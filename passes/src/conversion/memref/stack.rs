@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use hashbrown::{HashMap, HashSet};
 use ropt_dialects::func::{Func, Return};
 use ropt_dialects::index_list::MixedIndex;
+use ropt_dialects::rewriting::{frees_stack, takes_stack};
 use ropt_dialects::{affine, mem, memref, scf};
 use ropt_ir::analysis::Cfg;
 use ropt_ir::prelude::*;
@@ -47,7 +48,7 @@ pub(crate) fn take(
 pub(super) fn plan(ir: &mut Ir, env: &mut Env, root: Op) -> Result {
     let (mut freeing, mut outlived, mut cycles) = (Vec::new(), HashSet::new(), Cycles::default());
     let mut in_frame = Vec::new();
-    for site in ir.walk(root).filter(|&op| is_site(ir, op)) {
+    for site in ir.walk(root).filter(|&op| takes_stack(ir, op)) {
         let is_function = |op| ir.has(op, Traits::ISOLATED);
         let has_fixed_size = has_fixed_size(ir, site);
         let may_share = has_fixed_size && ir.is::<memref::Alloca>(site);
@@ -57,13 +58,8 @@ pub(super) fn plan(ir: &mut Ir, env: &mut Env, root: Op) -> Result {
             freeing.extend(around.filter(|&op| !has_fixed_size && !is_function(op)));
             continue;
         }
-        // Upstream frees nothing at the end of a loop's body, and programs yield allocas from there.
-        let ends_life = |op| {
-            is_function(op)
-                || (ir.is::<memref::Alloca>(site)
-                    && ir.has(op, Traits::ALLOCATION_SCOPE)
-                    && !ir.results(op).iter().any(|&result| ir.ty(result).is_memref(ir.cx())))
-        };
+        let ends_life =
+            |op| is_function(op) || (ir.is::<memref::Alloca>(site) && frees_stack(ir, op));
         let between = || ir.ancestors(site).take_while(|&op| !ends_life(op));
         let repeats = between().any(|op| may_repeat_body(ir, op))
             || [site].into_iter().chain(between()).any(|op| cycles.around(ir, op).is_some());
@@ -98,13 +94,6 @@ fn is_unranked(ir: &Ir, value: Value) -> bool {
 
 fn is_call(ir: &Ir, op: Op) -> bool {
     ir.def(op).interface::<CallLike>().is_some()
-}
-
-#[inline]
-fn is_site(ir: &Ir, op: Op) -> bool {
-    ir.is::<memref::Alloca>(op)
-        || (ir.results(op).iter().any(|&result| is_unranked(ir, result))
-            && (ir.is::<memref::Cast>(op) || ir.is::<memref::Reshape>(op) || is_call(ir, op)))
 }
 
 fn has_fixed_size(ir: &Ir, site: Op) -> bool {
