@@ -22,8 +22,10 @@ pub fn serve_as_tool() -> Option<ExitCode> {
 
 pub fn shows_only_on_a_slow_terminal_run() -> Result<(), Failed> {
     let (folder, tool) = (tempfile::tempdir()?, std::env::current_exe()?);
+    // Small functions would be worked on together, and counted so.
+    let body = (0..500).map(|n| format!("%{n} = arith.constant {n} : i32 ")).collect::<String>();
     let text =
-        ["a", "slow", "c"].map(|name| format!("func.func @{name}() {{ return }}\n")).concat();
+        ["a", "slow", "c"].map(|name| format!("func.func @{name}() {{ {body}return }}\n")).concat();
     std::fs::write(folder.path().join("in.mlir"), text)?;
     let runs = ["--slow", "--slow 2>&1 | cat", "--cse"].map(|rest| {
         Command::new("script")

@@ -45,9 +45,16 @@ func.func @load_before_store(%a: memref<i32>, %b: memref<i32>, %x: i32) -> i32 {
 // CHECK-NEXT:  jl [[TOP]]
 // CHECK-NEXT:  ret
 func.func @loop(%m: memref<100xindex>) {
-  affine.for %i = 0 to 100 {
-    affine.store %i, %m[%i] : memref<100xindex>
-  }
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c100 = arith.constant 100 : index
+  cf.br ^body(%c0 : index)
+^body(%i: index):
+  memref.store %i, %m[%i] : memref<100xindex>
+  %next = arith.addi %i, %c1 : index
+  %goes_on = arith.cmpi slt, %next, %c100 : index
+  cf.cond_br %goes_on, ^body(%next : index), ^done
+^done:
   return
 }
 
