@@ -30,9 +30,15 @@ func.func @one_product(%a: i64, %b: i64) -> i128 {
 // CHECK-LABEL: @long_products
 // CHECK-COUNT-2: call @ropt.multiply.i1024.i64
 // CHECK:       func.func private @ropt.multiply.i1024.i64
-// CHECK-NOT:   func.func
+// CHECK-NOT:   @ropt.multiply.i1024.i64
 func.func @long_products(%a: i1024) -> i1024 {
   %square = arith.muli %a, %a : i1024
   %cube = arith.muli %square, %a : i1024
   return %cube : i1024
+}
+
+// CHECK: func.func private @ropt.multiply.i8192.i64
+func.func @widest_product(%a: i4096) -> i4096 {
+  %low, %high = arith.mului_extended %a, %a : i4096
+  return %high : i4096
 }

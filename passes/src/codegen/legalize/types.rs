@@ -86,8 +86,10 @@ impl TypeConverter for ToRegisters {
 impl ToRegisters {
     /// Follows a type's steps down to registers, and says what they are. Fails at a type that has none.
     fn describe(&self, cx: &Context, ty: Type, loc: Loc) -> Result<String> {
-        let parts = self.convert(cx, ty).filter(|_| ty.int_width() <= Some(MAX_INTEGER_BITS));
-        let parts = parts.ok_or_else(|| self.refusal(cx, ty, loc))?;
+        // A support routine, which has no place in the source, may compute a product of twice the limit.
+        let is_allowed = ty.int_width() <= Some(MAX_INTEGER_BITS) || loc == Loc::UNKNOWN;
+        let parts =
+            self.convert(cx, ty).filter(|_| is_allowed).ok_or_else(|| self.refusal(cx, ty, loc))?;
         let runs: Vec<&[Type]> = parts.chunk_by(|a, b| a == b).collect();
         let show = |run: &&[Type]| match run {
             [one] => one.show(cx),
