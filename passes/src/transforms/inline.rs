@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use ropt_dialects::rewriting::{frees_stack, takes_stack};
-use ropt_dialects::scf;
+use ropt_dialects::{memref, scf};
 use ropt_ir::def::{LoopLike, OperandCheck, StackCell};
 use ropt_ir::prelude::*;
 use ropt_ir::{Mapping, Visibility};
@@ -21,6 +21,9 @@ const GROWTH: usize = 16;
 
 /// The size of a counted loop. It dwarfs the cost of a call, and grows when it is vectorized.
 const COUNTED_LOOP: usize = 100;
+
+/// Stack arrays count toward a function's size, since each inlined copy adds its own to the frame.
+const STACK_ELEMENTS_PER_OP: usize = 16;
 
 struct Function {
     op: Op,
@@ -115,6 +118,13 @@ impl Table {
             && def != scf::While::DEF;
         function.size +=
             if counts { COUNTED_LOOP } else { usize::from(!def.has(Traits::CONSTANT)) };
+        if ir.is::<memref::Alloca>(op) {
+            let (cx, ty) = (ir.cx(), ir.ty(ir.result(op)));
+            let lanes = ty.element(cx).and_then(|it| it.element_count(cx)).unwrap_or(1);
+            let count =
+                ty.element_count(cx).and_then(|it| u32::try_from(it.checked_mul(lanes)?).ok());
+            function.size += count.unwrap_or(u32::MAX) as usize / STACK_ELEMENTS_PER_OP;
+        }
         function.needs_scope = function.needs_scope
             || def.interface::<OperandCheck>().is_some()
             || (takes_stack(ir, op) && !is_movable_cell(ir, op, ir.regions(function.op)[0]));

@@ -73,6 +73,10 @@ impl Rewriter<'_, '_> {
             }
         }
         self.guard.assume(ir, nest, &tests);
+        let places: Vec<Option<Values>> = kept.iter().map(|it| it.first_place(ir, nest)).collect();
+        // A place is held by a load while other rewrites replace the values that it names.
+        let loads: Vec<Op> =
+            kept.iter().zip(places).map(|(it, place)| it.load_before(ir, nest, place)).collect();
         for same in kept.chunk_by_mut(|a, b| a.number == b.number) {
             let own = [nest.loops[same[0].number].body];
             if same.iter().any(|it| it.guards == own) {
@@ -80,10 +84,6 @@ impl Rewriter<'_, '_> {
                 same.iter_mut().for_each(|it| it.guards.retain(|&body| body != own[0]));
             }
         }
-        let places: Vec<Option<Values>> = kept.iter().map(|it| it.first_place(ir, nest)).collect();
-        // A place is held by a load while other rewrites replace the values that it names.
-        let loads: Vec<Op> =
-            kept.iter().zip(places).map(|(it, place)| it.load_before(ir, nest, place)).collect();
         for (it, load) in kept.iter().zip(loads) {
             self.remark(ir, it.accesses[0].op, || {
                 "this element stays in a register during the loop".into()
@@ -153,6 +153,15 @@ fn fixed(ir: &Ir, nest: &Nest, number: usize, own: &Reference, needs: &mut Needs
     if nest.references.iter().any(|it| is_twin(&it.access)) {
         kept.guards.clear();
     }
+    // Where a guard fails, the register holds nothing and is not stored, so no access may happen then.
+    let is_guarded = |it: &Reference| {
+        kept.guards
+            .iter()
+            .all(|&body| nest.chain(it.within, number).any(|at| nest.loops[at].body == body))
+    };
+    if !nest.references_in(number).iter().filter(|it| kept.has(it)).all(is_guarded) {
+        return None;
+    }
     is_alone(ir, nest, number, own, &kept, is_written, needs).then_some(kept)
 }
 
@@ -179,7 +188,7 @@ fn handed_on(
         nest.references_in(number).iter().skip_while(|it| it.access.op != load.access.op);
     let store = later
         .find(|it| it.memref == load.memref && it.access.stored.is_some())
-        .filter(|it| is_plain(it))?;
+        .filter(|it| is_plain(it) && ir.ty(it.access.value(ir)) == ty)?;
     let mut first = Vec::new();
     for (loaded, stored) in load.subscripts.iter().zip(&store.subscripts) {
         let (factor, rest) = loaded

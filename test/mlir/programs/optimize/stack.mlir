@@ -88,6 +88,18 @@ func.func @scope_among_carried_buffers(%x: memref<4xindex>, %y: memref<4xindex>,
   return %count : index
 }
 
+func.func @touch_large(%m: memref<262144xindex>, %i: index) -> index attributes {no_inline} {
+  memref.store %i, %m[%i] : memref<262144xindex>
+  return %i : index
+}
+
+// One array fits the stack, and five do not.
+func.func @large(%i: index) -> index {
+  %array = memref.alloca() : memref<262144xindex>
+  %same = func.call @touch_large(%array, %i) : (memref<262144xindex>, index) -> index
+  return %same : index
+}
+
 func.func @main() {
   %pages = arith.constant 3001 : index
   %descriptors = arith.constant 300000 : index
@@ -103,5 +115,12 @@ func.func @main() {
   // CHECK: 3001
   %2 = func.call @scope_among_carried_buffers(%x, %y, %pages) : (memref<4xindex>, memref<4xindex>, index) -> index
   vector.print %2 : index
+  // CHECK: 3001
+  %3 = func.call @large(%2) : (index) -> index
+  %4 = func.call @large(%3) : (index) -> index
+  %5 = func.call @large(%4) : (index) -> index
+  %6 = func.call @large(%5) : (index) -> index
+  %7 = func.call @large(%6) : (index) -> index
+  vector.print %7 : index
   return
 }
