@@ -104,15 +104,13 @@ pub(super) fn write_what_was_read(ir: &mut Ir, _: &mut Env, op: TransferWrite) -
     let is_same_place = ir.ty(read.base) == ir.ty(write.base)
         && read.indices == write.indices
         && read.map == write.map;
-    require(
-        is_same_place && holds_elements(ir, &write) && read.mask.is_none() && !is_masked(ir, op),
-        "it writes elsewhere",
-    )?;
+    require(is_same_place && read.mask.is_none() && !is_masked(ir, op), "it writes elsewhere")?;
     let covers = |(axis, &size): (usize, &i64)| {
         ir.constant_int(write.indices[axis]) == Some(0) && span(ir, &write, axis) == (size, false)
     };
-    let covers_all =
-        is_plain(ir, op.op(), &write) && shape(ir, write.base).iter().enumerate().all(covers);
+    let covers_all = holds_elements(ir, &write)
+        && is_plain(ir, op.op(), &write)
+        && shape(ir, write.base).iter().enumerate().all(covers);
     require(read.base == write.base || covers_all, "it keeps a part of its destination")?;
     replace_by(ir, op, read.base)
 }
