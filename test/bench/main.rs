@@ -116,15 +116,27 @@ fn time_steps(text: &str, optimize: bool) -> ropt::Result<(usize, Vec<(String, D
 }
 
 fn race_table() -> Result<(), Box<dyn Error>> {
-    println!("\nMilliseconds per command\n");
-    println!("| Input | Job | ropt | MLIR and LLVM | Ratio |\n|---|---|---|---|---|");
+    println!(
+        "\nropt's milliseconds and megabytes per command, and how many times as much the others take\n"
+    );
+    println!(
+        "| Input | Job | ms | MB | Their time | `llc` alone | Their memory |\n|{}",
+        "---|".repeat(7)
+    );
     let folder = tempfile::tempdir()?;
     for (name, text) in inputs::all() {
         std::fs::write(folder.path().join("in.mlir"), text)?;
         for (job, flags, commands) in race::jobs() {
-            let times = race::race(folder.path(), flags, &commands)?;
-            let [ours, theirs] = times.map(|time| 1e3 * time.as_secs_f64());
-            println!("| {name} | {job} | {ours:.1} | {theirs:.0} | {:.1} |", theirs / ours);
+            let costs = race::race(folder.path(), flags, &commands)?;
+            let ratio = |time: Duration| format!("{:.1}x", time.div_duration_f64(costs.ours));
+            println!(
+                "| {name} | {job} | {:.1} | {} | {} | {} | {:.1}x |",
+                1e3 * costs.ours.as_secs_f64(),
+                costs.our_memory / 1024,
+                ratio(costs.chain),
+                if commands.len() > 1 { ratio(costs.last) } else { String::new() },
+                costs.their_memory as f64 / costs.our_memory as f64,
+            );
         }
     }
     Ok(())

@@ -26,20 +26,37 @@ pub fn jobs() -> [(&'static str, &'static str, Vec<String>); 4] {
     ]
 }
 
-/// The best times of ropt and of the others, taken in turns, on `in.mlir` in a folder.
-pub fn race(
-    folder: &Path,
-    flags: &str,
-    theirs: &[String],
-) -> Result<[Duration; 2], Box<dyn Error>> {
-    let mut best = [Duration::MAX; 2];
+/// What one job costs. Times are the best of a few runs, and memory is the peak of any one command, in KiB.
+pub struct Costs {
+    pub ours: Duration,
+    pub chain: Duration,
+    /// The last command of the chain.
+    pub last: Duration,
+    pub our_memory: u64,
+    pub their_memory: u64,
+}
+
+/// Runs ropt and the others in turns, on `in.mlir` in a folder.
+pub fn race(folder: &Path, flags: &str, theirs: &[String]) -> Result<Costs, Box<dyn Error>> {
+    let (ropt, arguments) = (env!("CARGO_BIN_EXE_ropt"), format!("in.mlir -o out {flags}"));
+    let commands = || theirs.iter().filter_map(|command| command.split_once(' '));
+    let peaks = commands().map(|(program, arguments)| peak_memory(folder, program, arguments));
+    let their_memory = peaks.collect::<Result<Vec<_>, _>>()?.into_iter().max().unwrap_or(0);
+    let our_memory = peak_memory(folder, ropt, &arguments)?;
+    let [mut ours, mut chain, mut last] = [Duration::MAX; 3];
     for _ in 0..ROUNDS {
-        let ours = time(folder, env!("CARGO_BIN_EXE_ropt"), &format!("in.mlir -o out {flags}"))?;
-        let commands = theirs.iter().filter_map(|command| command.split_once(' '));
-        let others = commands.map(|(program, arguments)| time(folder, program, arguments));
-        best = [best[0].min(ours), best[1].min(others.sum::<Result<_, _>>()?)];
+        ours = ours.min(time(folder, ropt, &arguments)?);
+        let times = commands().map(|(program, arguments)| time(folder, program, arguments));
+        let times = times.collect::<Result<Vec<_>, _>>()?;
+        chain = chain.min(times.iter().sum());
+        last = times.last().map_or(last, |&it| it.min(last));
     }
-    Ok(best)
+    Ok(Costs { ours, chain, last, our_memory, their_memory })
+}
+
+fn peak_memory(folder: &Path, program: &str, arguments: &str) -> Result<u64, Box<dyn Error>> {
+    time(folder, "time", &format!("--format=%M --output=memory {program} {arguments}"))?;
+    Ok(std::fs::read_to_string(folder.join("memory"))?.trim().parse()?)
 }
 
 /// The best of a few runs of one command.
