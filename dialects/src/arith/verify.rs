@@ -51,12 +51,19 @@ pub(super) fn index_cast(ir: &Ir, op: Op) -> Result {
         && to.is_int_or_index()
         && (from == Type::INDEX) != (to == Type::INDEX);
     ensure!(ir, op, fits, "converts between `index` and a signless integer");
-    Ok(())
+    same_container(ir, op)
 }
 
 pub(super) fn bitcast(ir: &Ir, op: Op) -> Result {
     let [from, to] =
         elements(ir, op).map(|ty| if ty.is_float() { ty.bit_width() } else { ty.int_width() });
     ensure!(ir, op, from.is_some() && from == to, "needs signless integers or floats of one width");
+    same_container(ir, op)
+}
+
+/// The check of elementwise ops does not look at memrefs, which only these casts take.
+fn same_container(ir: &Ir, op: Op) -> Result {
+    let [from, to] = [ir.operand(op, 0), ir.result(op)].map(|it| ir.ty(it).is_memref(ir.cx()));
+    ensure!(ir, op, from == to, "casts a memref only to another memref");
     Ok(())
 }

@@ -53,6 +53,8 @@ fn print_scalar(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
 static PRINT_WIDE: Routine = Routine { name: "print", text: include_str!("print-wide.mlir") };
 
 fn print_wide(ir: &mut Ir, env: &mut Env, print: vector::Print, source: Value) -> Outcome {
+    let bits = ir.ty(source).as_integer().map_or(0, |(bits, _)| bits.next_multiple_of(64));
+    (bits <= Type::MAX_WIDTH).then_some(()).ok_or("its integer is too wide to print")?;
     let format =
         format_string(env, Specifier::Digits, print.punctuation(ir), print.string_literal(ir));
     let format = mem::AddressOf::build(ir, mem::pointer(ir.cx(), 0), format);
@@ -63,7 +65,7 @@ fn print_wide(ir: &mut Ir, env: &mut Env, print: vector::Print, source: Value) -
         false => (math::AbsI::build(ir, number), IntPredicate::Slt),
     };
     let is_negative = arith::CmpI::build(ir, test, number, zero);
-    let whole = Type::int(ty.int_width().unwrap_or(0).next_multiple_of(64));
+    let whole = Type::int(bits);
     let size = if whole == ty { size } else { arith::ExtUI::build(ir, whole, size) };
     PRINT_WIDE.call(ir, env, &[("T", whole)], &[format, size, is_negative], &[]);
     Ok(ir.erase(print.op())?)

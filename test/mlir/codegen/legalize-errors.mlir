@@ -30,3 +30,12 @@ func.func @sum_of_scales(%a: f8E8M0FNU) -> f8E8M0FNU {
   %sum = arith.addf %a, %a : f8E8M0FNU
   return %sum : f8E8M0FNU
 }
+
+// -----
+
+func.func @printed(%a: i8) {
+  %wide = arith.extsi %a : i8 to i16777215
+  // expected-error @+1 {{`vector.print`}}
+  vector.print %wide : i16777215
+  return
+}

@@ -120,8 +120,10 @@ pub(super) fn plain_linearize(ir: &mut Ir, env: &mut Env, op: LinearizeIndex) ->
         (op.multi_index(ir), joined_radices(ir, op), op.disjoint(ir));
     let is_trusted = is_disjoint && env.scratch::<TrustsHints>().0;
     let is_needless = |(position, (&digit, &radix)): (usize, (&Value, &Option<MixedIndex>))| {
-        let is_zero = ir.constant_int(digit) == Some(0);
-        (is_zero && position == 0) || (radix == ONE && (is_zero || is_trusted) && digits.len() > 1)
+        let known = ir.constant_int(digit);
+        // A constant shows whether the hint holds.
+        let is_below_one = known.map_or(is_trusted, |it| it == 0);
+        (known == Some(0) && position == 0) || (radix == ONE && is_below_one && digits.len() > 1)
     };
     let doomed: Doomed = digits.iter().zip(&radices).enumerate().map(is_needless).collect();
     let has_constants = basis(&radices).0.len() < op.dynamic_basis(ir).len();

@@ -14,7 +14,7 @@ use ropt_ir::prelude::*;
 pub use crate::memref::layout::row_major_strides;
 
 /// The most lanes that a vector may have in a program that runs.
-pub const MAX_LANES: i64 = 1 << 20;
+pub const MAX_LANES: i64 = 1 << 14;
 
 /// Why a program cannot run with values of this type, if it is a vector that is scalable, too large
 /// or not of numbers.

@@ -69,6 +69,8 @@ pub(super) fn lower_parallel(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
         identities.collect::<Option<_>>().ok_or("`arith` has no constant of a result's type")?;
     let last = ir.last_block(view.body(ir)).and_then(|block| ir.last_op(block));
     let last = last.ok_or("its body is empty")?;
+    let counts_up = view.step_sizes(ir).iter().all(|&step| step > 0);
+    ensure!(ir, op, counts_up, "can be lowered only if its steps are positive");
 
     let inputs = view.maps(ir).map(|(map, inputs)| Inputs::new(map.dims, inputs));
     let bounds = view.bounds(ir);

@@ -65,6 +65,15 @@ pub(super) fn lower_prefetch(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
 
 pub(super) fn lower_dma(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     let (accesses, counts) = affine::Access::of_dma(ir, op).ok_or("it is malformed")?;
+    let has_all = |it: &affine::Access| {
+        ir.ty(it.memref).shape(ir.cx()).map(<[_]>::len) == Some(it.map.results.len())
+    };
+    ensure!(
+        ir,
+        op,
+        accesses.iter().all(has_all),
+        "needs an index for each dimension of each memref"
+    );
     let counts = Values::from_slice(counts);
     let accesses: Vec<_> = accesses
         .iter()

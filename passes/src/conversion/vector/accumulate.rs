@@ -2,12 +2,15 @@
 
 use hashbrown::HashMap;
 use ropt_dialects::arith;
-use ropt_dialects::vector::plan::{Accumulation, MAX_LANES, loop_steps, row_major_strides, walk};
+use ropt_dialects::vector::plan::{Accumulation, loop_steps, row_major_strides, walk};
 use ropt_dialects::vector::{self, CombiningKind};
 use ropt_ir::prelude::*;
 
 use super::moves::arrange;
 use super::rows::{self, IS_CORE};
+
+/// Each step on a row becomes ops of its own.
+const MAX_STEPS: i64 = 1 << 20;
 
 /// Fewer sums than this gain nothing from lying side by side.
 const MIN_ROW: i64 = 4;
@@ -134,8 +137,8 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
     let along = direction(&plan, is_ordered);
     let nest = Nest { along, width: plan.extents[along], extents: plan.extents.clone() };
     let steps = plan.extents.iter().try_fold(1_i64, |steps, &it| steps.checked_mul(it));
-    let is_small = steps.is_some_and(|steps| steps / nest.width <= MAX_LANES);
-    ensure!(ir, op, is_small, "takes more steps on rows than the limit of {MAX_LANES}");
+    let is_small = steps.is_some_and(|steps| steps / nest.width <= MAX_STEPS);
+    ensure!(ir, op, is_small, "takes more steps on rows than the limit of {MAX_STEPS}");
 
     let mut factors = Vec::new();
     for (value, loops) in &plan.factors {
