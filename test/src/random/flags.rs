@@ -91,7 +91,7 @@ impl Writer {
         let ty = Scalar::Int(self.choose(&[8, 16, 32, 32, 32]));
         let (flag, cast, bias) = match self.rng.u8(..4) {
             0 => ("nuw", "index_castui", 0),
-            1 => ("nsw", "index_cast", self.choose(&[-1, -100, 100])),
+            1 => ("nsw", "index_cast", self.choose(&[-1, -50, 100])),
             2 => ("nsw", self.choose(&["index_cast", "index_castui"]), 0),
             _ => (
                 "none",
