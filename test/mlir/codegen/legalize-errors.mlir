@@ -39,3 +39,12 @@ func.func @printed(%a: i8) {
   vector.print %wide : i16777215
   return
 }
+
+// -----
+
+func.func @loaded(%m: memref<3xi16777215>, %i: index) {
+  // expected-error @+1 {{`vector.load`}}
+  %lanes = vector.load %m[%i] : memref<3xi16777215>, vector<3xi16777215>
+  vector.print %lanes : vector<3xi16777215>
+  return
+}

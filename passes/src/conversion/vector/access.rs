@@ -38,7 +38,8 @@ struct Row {
 pub(super) fn stored(env: &Env, lane: Type) -> Outcome<Type> {
     Ok(match lane.as_integer() {
         Some((width, _)) if i64::from(width) != 8 * size_of(env, lane)? => {
-            Type::int(8 * size_of(env, lane)? as u32)
+            let bits = Some(8 * size_of(env, lane)? as u32).filter(|&it| it <= Type::MAX_WIDTH);
+            Type::int(bits.ok_or("its lanes are too wide to store")?)
         }
         _ => lane,
     })
