@@ -56,12 +56,15 @@ fn write_pieces(mut out: impl Write, pieces: &[String]) -> io::Result<()> {
 }
 
 fn replace(path: &Path, pieces: &[String]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // Devices and pipes cannot be replaced, and `/dev/stdout` may lead to a file that is open.
-    if existing.as_ref().is_some_and(|it| !it.is_file() || path.starts_with("/dev")) {
+    let existing = match fs::metadata(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+        found => Some(found?),
+    };
+    let path = behind_links(path)?;
+    // Devices, pipes and open files cannot be replaced.
+    if existing.as_ref().is_some_and(|it| !it.is_file() || is_descriptor(&path)) {
         return write_pieces(File::options().append(true).open(path)?, pieces);
     }
-    let path = behind_links(path)?;
     let mut file = tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(path.parent().unwrap_or(&path))?;
@@ -73,15 +76,22 @@ fn replace(path: &Path, pieces: &[String]) -> io::Result<()> {
     Ok(())
 }
 
-/// The file that a path leads to, which need not exist yet.
+/// Whether a path, such as the one behind `/dev/stdout`, stands for a file that a process has open.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.is_some_and(|folder| folder.starts_with("/proc"))
+}
+
+/// The file or descriptor that a path leads to, which need not exist yet. Its links form no cycle.
 fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    match (fs::canonicalize(path), fs::read_link(path)) {
-        (Err(cause), Ok(target)) if cause.kind() == ErrorKind::NotFound => {
-            behind_links(&path.with_file_name("").join(target))
-        }
-        (Err(cause), _) if cause.kind() == ErrorKind::NotFound => std::path::absolute(path),
-        (resolved, _) => resolved,
+    let mut path = std::path::absolute(path)?;
+    while let Ok(target) = fs::read_link(&path)
+        && !is_descriptor(&path)
+    {
+        path.pop();
+        path.push(target);
     }
+    Ok(path)
 }
 
 /// Writes to standard error, where a failure has nowhere to be told.

@@ -3,6 +3,10 @@
 // RUN: ropt %s -o /dev/null && test -c /dev/null
 // RUN: ropt %s -o /dev/stdout | cmp - %t
 
+// An open file keeps what was written to it. Any other file under /dev is replaced.
+// RUN: (echo first; ropt %s -o /dev/stdout; ropt %s -o /dev/fd/1) > %t.open && echo first | cat - %t %t | cmp - %t.open
+// RUN: out=$(mktemp -p /dev/shm) && trap 'rm $out' EXIT && ropt %s -o $out && ropt %s -o $out && cmp $out %t
+
 // A rejected input leaves the file as it was, and nothing beside it.
 // RUN: mkdir %t.d && echo kept > %t.d/out && echo nonsense | not ropt -o %t.d/out
 // RUN: test "$(cat %t.d/*) $(ls -A %t.d)" = "kept out"
@@ -21,6 +25,7 @@
 // RUN: cp %s %t.same && ropt %t.same -o %t.same && cmp %t.same %t
 
 // RUN: not ropt %s -o %t.d/no/folder 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// RUN: ln -s cycle %t.d/cycle && not ropt %s -o %t.d/cycle 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 // RUN: not ropt %s -o /dev/full 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 // UNWRITABLE: error: cannot write
 
