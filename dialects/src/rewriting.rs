@@ -19,7 +19,7 @@ impl IndexWidth {
     }
 }
 
-/// Whether patterns may rely on hints that no op's meaning checks: `disjoint`, and the outer bound of a
+/// Whether patterns may rely on hints that a program may break and still run: `disjoint`, and the outer bound of a
 /// basis. `--canonicalize` does, as mlir-opt's does, and the optimizer does not. It is in [`Env::scratch`].
 #[derive(Clone, Copy, Default)]
 pub struct TrustsHints(pub bool);

@@ -18,19 +18,28 @@ struct Applied {
     results: Vec<AffineExpr>,
     dims: usize,
     inputs: Regs,
+    loc: Loc,
 }
 
 impl Applied {
     fn new(code: &mut Code, map: &AffineMap, inputs: &[Value]) -> Self {
-        Self { results: map.results.clone(), dims: map.dims as usize, inputs: code.regs(inputs) }
+        Self::of(code, map.results.clone(), map.dims, inputs)
+    }
+
+    fn of(code: &mut Code, results: Vec<AffineExpr>, dims: u32, inputs: &[Value]) -> Self {
+        Self { results, dims: dims as usize, inputs: code.regs(inputs), loc: code.loc() }
     }
 
     #[inline]
     fn evaluate(&self, machine: &Machine) -> Run<Shape> {
         let (inputs, mut results) = (machine.indices(&self.inputs)?, Shape::new());
-        let (dims, symbols) = inputs.split_at(self.dims);
+        let ((dims, symbols), mut overflows) = (inputs.split_at(self.dims), false);
         for result in &self.results {
-            results.push(result.evaluate(dims, symbols).ok_or_else(bad_divisor)?);
+            let value = result.evaluate_noting_overflow(dims, symbols, &mut overflows);
+            results.push(value.ok_or_else(bad_divisor)?);
+        }
+        if overflows {
+            machine.break_promise(self.loc);
         }
         Ok(results)
     }
@@ -69,9 +78,12 @@ pub(super) const FOR: Meaning = Meaning(|code, ir, op| {
 });
 
 pub(super) const IF: Meaning = Meaning(|code, ir, op| {
-    let (set, inputs) = (If::assume(op).condition(ir).clone(), code.regs(ir.operands(op)));
+    let set = If::assume(op).condition(ir);
+    let (sides, are_equalities): (_, Vec<bool>) = set.constraints.iter().cloned().unzip();
+    let sides = Applied::of(code, sides, set.dims, ir.operands(op));
     code.choose_region(op, move |machine| {
-        Ok(usize::from(!set.contains(&machine.indices(&inputs)?).ok_or_else(bad_divisor)?))
+        let holds = |(&side, &is_equality): (&i64, &bool)| side == 0 || (side > 0 && !is_equality);
+        Ok(usize::from(!sides.evaluate(machine)?.iter().zip(&are_equalities).all(holds)))
     })
 });
 
@@ -80,8 +92,7 @@ pub(super) const PARALLEL: Meaning = Meaning(|code, ir, op| {
     let [lower, upper] = [0, 1].map(|side| {
         let (map, inputs) = it.maps(ir)[side];
         let bound = |group: &&[AffineExpr]| {
-            let applied = Applied { results: group.to_vec(), ..Applied::new(code, map, inputs) };
-            applied.bound(code, [i64::max, i64::min][side])
+            Applied::of(code, group.to_vec(), map.dims, inputs).bound(code, [i64::max, i64::min][side])
         };
         it.bounds(ir)[side].iter().map(bound).collect::<Regs>()
     });
@@ -180,6 +191,7 @@ pub(super) const VECTOR_ACCESS: Meaning = Meaning(|code, ir, op| {
 pub(super) const DELINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
     let basis = Shape::from(DelinearizeIndex::assume(op).static_basis(ir));
     let (operands, results) = (code.regs(ir.operands(op)), code.regs(ir.results(op)));
+    let loc = code.loc();
     code.step(move |machine| {
         let values: Vec<&Datum> = operands[1..].iter().map(|&it| &machine[it]).collect();
         let (sizes, mut rest) =
@@ -190,6 +202,10 @@ pub(super) const DELINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
             rest = rest.div_euclid(size);
         }
         machine[results[0]] = Datum::index(rest);
+        let is_past_bound = sizes.len() == results.len() && !(0..sizes[0]).contains(&rest);
+        if is_past_bound || sizes.iter().copied().try_fold(1, i64::checked_mul).is_none() {
+            machine.break_promise(loc);
+        }
         Ok(())
     });
     Ok(())
@@ -198,11 +214,21 @@ pub(super) const DELINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
 pub(super) const LINEARIZE_INDEX: Meaning = Meaning(|code, ir, op| {
     let it = LinearizeIndex::assume(op);
     let (basis, rank) = (Shape::from(it.static_basis(ir)), it.multi_index(ir).len());
-    code.compute_or_poison(op, move |_, operands| {
+    let (is_disjoint, loc) = (it.disjoint(ir), code.loc());
+    code.compute_or_poison(op, move |machine, operands| {
         let sizes = fill_in(&basis, &mut &operands[rank..])?;
+        let (outer, inner) = sizes.split_at(sizes.len() + 1 - rank);
         let mut position = operands[0].as_index()?;
-        for (index, &size) in operands[1..rank].iter().zip(&sizes[sizes.len() + 1 - rank..]) {
-            position = position.wrapping_mul(size).wrapping_add(index.as_index()?);
+        // The first digit may be negative.
+        let mut is_broken = outer.first().is_some_and(|&bound| position >= bound);
+        for (digit, &size) in operands[1..rank].iter().zip(inner) {
+            let digit = digit.as_index()?;
+            let exact = position.checked_mul(size).and_then(|it| it.checked_add(digit));
+            is_broken |= exact.is_none() || (is_disjoint && !(0..size).contains(&digit));
+            position = position.wrapping_mul(size).wrapping_add(digit);
+        }
+        if is_broken {
+            machine.break_promise(loc);
         }
         Ok(Datum::index(position))
     })

@@ -119,14 +119,28 @@ impl AffineExpr {
         }
     }
 
-    /// Its value, unless it divides by 0 or takes a modulus below 1.
+    /// Its value, which wraps, unless it divides by 0 or takes a modulus below 1.
     pub fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
+        self.evaluate_noting_overflow(dims, symbols, &mut false)
+    }
+
+    /// The same, and sets `overflows` if a sum or a product wraps.
+    pub fn evaluate_noting_overflow(&self, dims: &[i64], symbols: &[i64], overflows: &mut bool) -> Option<i64> {
         match self {
             Self::Dim(position) => dims.get(*position as usize).copied(),
             Self::Symbol(position) => symbols.get(*position as usize).copied(),
             Self::Constant(value) => Some(*value),
-            Self::Binary(operator, sides) => operator
-                .evaluate(sides.0.evaluate(dims, symbols)?, sides.1.evaluate(dims, symbols)?),
+            Self::Binary(operator, sides) => {
+                let lhs = sides.0.evaluate_noting_overflow(dims, symbols, overflows)?;
+                let rhs = sides.1.evaluate_noting_overflow(dims, symbols, overflows)?;
+                let (value, wraps) = match operator {
+                    AffineOperator::Add => lhs.overflowing_add(rhs),
+                    AffineOperator::Mul => lhs.overflowing_mul(rhs),
+                    _ => (operator.evaluate(lhs, rhs)?, false),
+                };
+                *overflows |= wraps;
+                Some(value)
+            }
         }
     }
 

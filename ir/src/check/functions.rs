@@ -31,7 +31,7 @@ const MAX_ELEMENTS: i64 = 1 << 12;
 /// it is given, or in what it passes to unknown ops and to functions without a body. A private function that
 /// others name is run only through them, since a pass may rely on how they call it.
 ///
-/// Gives the names of the functions for which a run of `before` was defined and could be finished.
+/// Gives the names of the functions for which a run of `before` was defined, kept its promises and could be finished.
 pub fn compare_functions(before: &Ir, after: &Ir) -> Result<Vec<Ident>> {
     let (cx, symbols, mut compared) =
         (before.cx(), SymbolTable::new(after, after.root())?, Vec::new());
@@ -96,6 +96,7 @@ struct Trace {
     run: Run,
     types: Vec<Type>,
     output: Vec<u8>,
+    keeps_promises: bool,
 }
 
 impl Trace {
@@ -127,14 +128,15 @@ impl Trace {
         }
         let (seen, types) = world.seen.drain(..).unzip();
         let run = Run { results: ending.map(|_| seen), precision: interpreter.precision() };
+        let keeps_promises = interpreter.broken_promise().is_none();
         drop(interpreter);
-        Some(Self { arguments, run, types, output })
+        Some(Self { arguments, run, types, output, keeps_promises })
     }
 
     /// A value that is one of several could lead anywhere.
     fn is_defined(&self) -> bool {
         let stops = |kind| matches!(kind, FaultKind::Undefined | FaultKind::Unsupported);
-        self.run.precision == Precision::Exact
+        self.keeps_promises && self.run.precision == Precision::Exact
             && !self.run.results.as_ref().is_err_and(|halt| stops(halt.kind))
     }
 
@@ -201,7 +203,7 @@ impl World {
             None if self.is_tame && ty.is_int_or_index() => {
                 Some(Datum::int(self.rng.i64(0..=4), ty.bit_width().unwrap_or(64)))
             }
-            // Affine maps may assume that nothing overflows.
+            // A run in which an affine map overflows shows nothing.
             None if ty == Type::INDEX => {
                 Some(Datum::index(self.rng.i64(-9..300) >> self.rng.u8(..5)))
             }

@@ -25,7 +25,7 @@ enum State {
     Expecting(Behaviour),
     /// There is no `@main`. This is the module as the last pass left it.
     Functions(String),
-    /// The IR can no longer be interpreted, as the remark says.
+    /// Nothing more can be checked, as the remark says.
     Stopped(Diagnostic),
 }
 
@@ -35,6 +35,7 @@ struct Behaviour {
     ending: Result<i32, Halt>,
     fuel_used: u64,
     precision: Precision,
+    broken_promise: Option<Loc>,
 }
 
 impl Behaviour {
@@ -47,10 +48,11 @@ impl Behaviour {
             other => other,
         };
         let (fuel_used, precision) = (fuel - interpreter.fuel, interpreter.precision());
+        let broken_promise = interpreter.broken_promise();
         drop(interpreter);
         let lines =
             String::from_utf8_lossy(&output).split_inclusive('\n').map(without_addresses).collect();
-        Ok(Self { lines, ending, fuel_used, precision })
+        Ok(Self { lines, ending, fuel_used, precision, broken_promise })
     }
 
     fn fault(&self) -> Option<FaultKind> {
@@ -106,18 +108,19 @@ fn text_of(ir: &Ir) -> String {
     print(ir, ir.root(), &PrintOptions::default())
 }
 
-fn stopped(pass: &dyn Pass, reason: &str) -> State {
+fn unchecked(pass: &dyn Pass, loc: Loc, reason: &str) -> State {
     let text = format!("the pass `{}` and those after it are not checked: {reason}", pass.name());
-    State::Stopped(Diagnostic::new(Severity::Remark, Loc::UNKNOWN, text))
+    State::Stopped(Diagnostic::new(Severity::Remark, loc, text))
+}
+
+fn blame(pass: &dyn Pass) -> impl Fn(Diagnostic) -> Diagnostic {
+    |error| error.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
 }
 
 fn after_functions(pass: &dyn Pass, before: &Ir, after: &Ir) -> Result<State> {
-    let blame = |error: Diagnostic| {
-        error.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
-    };
-    crate::verify(after, after.root()).map_err(blame)?;
-    Ok(match compare_functions(before, after).map_err(blame)?[..] {
-        [] => stopped(pass, "no function can be run both before and after it"),
+    crate::verify(after, after.root()).map_err(blame(pass))?;
+    Ok(match compare_functions(before, after).map_err(blame(pass))?[..] {
+        [] => unchecked(pass, Loc::UNKNOWN, "no function can be run both before and after it"),
         _ => State::Functions(text_of(after)),
     })
 }
@@ -164,17 +167,19 @@ impl Observer for PassChecker {
         }
         let State::Expecting(before) = &*state else { return Ok(()) };
         let fuel = before.fuel_used.saturating_add(100_000).saturating_mul(SLOWDOWN);
-        let blame = |error: Diagnostic| {
-            error.note(Loc::UNKNOWN, format!("the pass `{}` left it so", pass.name()))
-        };
-        let after = Behaviour::of(ir, fuel).map_err(blame)?;
+        let after = Behaviour::of(ir, fuel).map_err(blame(pass))?;
         if let Err(halt @ Halt { kind: FaultKind::Unsupported, .. }) = &after.ending
             && after.fuel_used < fuel
         {
-            *state = stopped(pass, &halt.diagnostic.message().text);
+            *state = unchecked(pass, Loc::UNKNOWN, &halt.diagnostic.message().text);
             return Ok(());
         }
         let Some(difference) = before.difference(&after) else { return Ok(()) };
+        if let Some(loc) = before.broken_promise {
+            let reason = format!("this op breaks a promise that they may rely on, and {difference}");
+            *state = unchecked(pass, loc, &reason);
+            return Ok(());
+        }
         let text = format!("the pass `{}` changes what `@main` does: {difference}", pass.name());
         let mut error = Diagnostic::error(ir.loc(Interpreter::find_main(ir)?), text);
         if let Err(halt) = &after.ending {

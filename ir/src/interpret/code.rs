@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 use super::run::Program;
 use super::{Datum, Fault, LaneOp, Machine, Memory, Reg, Regs, Run};
 use crate::def::{FunctionLike, Traits};
-use crate::{Block, Ident, Ir, Op, Region, SideTable, Type, Types, Value};
+use crate::{Block, Ident, Ir, Loc, Op, Region, SideTable, Type, Types, Value};
+
+/// An op takes the fuel of a jump for each this many words in its largest value.
+const WORDS_PER_FUEL: u64 = 256;
 
 /// The interface of an op that the interpreter can run: it adds the op's steps to the code. A fault that
 /// it returns stops the program only if the op is reached.
@@ -22,6 +25,8 @@ type Work<T> = Box<dyn Fn(&mut Machine) -> Run<T>>;
 
 pub(super) enum Step {
     Do(Work<()>),
+    /// Takes fuel for the long step that follows.
+    Spend(u64),
     Jump(Label),
     Branch(Work<Label>),
     /// The register with the callee's address, the arguments and the results.
@@ -65,6 +70,11 @@ impl<'a, 'i> Code<'a, 'i> {
     /// The width of `index`.
     pub fn index_bits(&self) -> u32 {
         self.program.index_bits
+    }
+
+    /// The location of the op whose steps are being added.
+    pub fn loc(&self) -> Loc {
+        self.ir.loc(self.current)
     }
 
     /// A register that no value has.
@@ -345,8 +355,23 @@ impl<'a, 'i> Code<'a, 'i> {
         Ok(())
     }
 
+    /// Keeps the time that fuel buys bounded, whatever the op's types.
+    fn charge_for_size(&mut self, op: Op) -> Run {
+        let (ir, mut words) = (self.ir, 0);
+        for &value in ir.operands(op).iter().chain(ir.results(op)) {
+            let width = Datum::lane_width(ir.cx(), ir.ty(value), self.index_bits())?;
+            let lanes = Datum::lane_count(ir.cx(), ir.ty(value)).ok().flatten().unwrap_or(1);
+            words = words.max(lanes as u64 * u64::from(width.div_ceil(64)));
+        }
+        if words >= WORDS_PER_FUEL {
+            self.push(Step::Spend(words / WORDS_PER_FUEL));
+        }
+        Ok(())
+    }
+
     fn try_op(&mut self, op: Op) -> Run {
         let ir = self.ir;
+        self.charge_for_size(op)?;
         if let Some(Meaning(prepare)) = ir.def(op).interface() {
             return prepare(self, ir, op);
         }

@@ -8,6 +8,8 @@ use crate::{Attr, Context, DenseElements, Loc, Type, sign_extend, zero_extend};
 
 /// A vector with more lanes is refused, rather than filling the memory.
 const MAX_LANES: i64 = 1 << 24;
+/// A wider integer is refused, since dividing, printing and powers take more than linear time.
+const MAX_WIDTH: u32 = 8192;
 
 /// Where a poison value came from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -82,6 +84,14 @@ impl Datum {
         }
     }
 
+    /// The width of a type's lanes, or `index_bits` if they have none.
+    pub(super) fn lane_width(cx: &Context, ty: Type, index_bits: u32) -> Run<u32> {
+        match ty.lane(cx).bit_width().unwrap_or(index_bits) {
+            width @ ..=MAX_WIDTH => Ok(width),
+            _ => Err(Fault::unsupported(format!("has an integer past the limit of {MAX_WIDTH} bits"))),
+        }
+    }
+
     /// A value of type `ty` with `lane` in every lane, or `lane` itself if the type has none.
     pub fn splat(cx: &Context, ty: Type, lane: Datum) -> Run<Datum> {
         Ok(match Self::lane_count(cx, ty)? {
@@ -153,7 +163,7 @@ impl Datum {
     pub fn from_attr(cx: &Context, attr: Attr, index_bits: u32) -> Run<Datum> {
         let no_number = || Fault::unsupported("has a value that is not made of numbers");
         let Some(dense) = attr.as_dense(cx) else {
-            let width = attr.ty(cx).and_then(Type::bit_width).unwrap_or(index_bits);
+            let width = Self::lane_width(cx, attr.ty(cx).ok_or_else(no_number)?, index_bits)?;
             let bits = attr.as_float_bits(cx).map(|bits| Int::from(bits as i128));
             let small = bits.or_else(|| attr.as_int(cx).map(Int::from));
             let value = small.or_else(|| attr.as_big_int(cx).map(Int::from));

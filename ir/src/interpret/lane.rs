@@ -91,16 +91,16 @@ impl LaneOp {
         }
     }
 
-    /// What computes one result of an op, if it has a [`LaneMeaning`].
+    /// What computes one result of an op, if it has a [`LaneMeaning`] and its integers are not too wide.
     pub fn of(ir: &Ir, op: Op, result_index: usize, index_bits: u32) -> Option<Self> {
         let sized = |&value| {
             let lane = ir.ty(value).lane(ir.cx());
-            (lane, lane.bit_width().unwrap_or(index_bits))
+            Some((lane, Datum::lane_width(ir.cx(), lane, index_bits).ok()?))
         };
         Some(Self {
             meaning: *ir.def(op).interface()?,
-            operands: ir.operands(op).iter().map(sized).collect(),
-            result: sized(ir.results(op).get(result_index)?),
+            operands: ir.operands(op).iter().map(sized).collect::<Option<_>>()?,
+            result: sized(ir.results(op).get(result_index)?)?,
             result_index,
             index_bits,
             attrs: ir.attr_slots(op).iter().flatten().copied().collect(),

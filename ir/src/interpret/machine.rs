@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 
 use super::{Datum, Fault, Memory, Precision, Run};
-use crate::{Context, Shape};
+use crate::{Context, Loc, Shape};
 
 /// A register of the running function.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -25,6 +25,7 @@ pub struct Machine<'a> {
     pub(super) registers: Vec<Datum>,
     pub(super) base: usize,
     pub(super) precision: Cell<Precision>,
+    pub(super) broken_promise: Cell<Option<Loc>>,
     pub(super) output: Box<dyn Write + 'a>,
 }
 
@@ -43,6 +44,13 @@ impl<'a> Machine<'a> {
             indices.push(self[register].as_index()?);
         }
         Ok(indices)
+    }
+
+    /// Records that the op at `loc` was given operands that a pass may assume it never gets. The run goes
+    /// on, since compiled code does, but a pass that changes it is not wrong.
+    #[cold]
+    pub fn break_promise(&self, loc: Loc) {
+        self.broken_promise.update(|first| first.or(Some(loc)));
     }
 
     /// Writes to the program's standard output.

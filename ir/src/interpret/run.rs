@@ -77,20 +77,21 @@ pub struct Interpreter<'a> {
     program: Program,
     machine: Machine<'a>,
     callers: Vec<Frame>,
-    /// How many more jumps and calls may be made.
+    /// How many more jumps and calls may be made. An op on a long vector counts as several.
     pub fuel: u64,
 }
 
 impl<'a> Interpreter<'a> {
     /// An interpreter whose program prints to `output`, with an `index` of 64 bits.
     pub fn new(ir: &'a Ir<'a>, output: impl Write + 'a) -> Self {
-        let (memory, registers, precision) = Default::default();
+        let (memory, registers, precision, broken_promise) = Default::default();
         let machine = Machine {
             memory,
             cx: ir.cx(),
             registers,
             base: 0,
             precision,
+            broken_promise,
             output: Box::new(output),
         };
         let program = Program { index_bits: 64, ..Program::default() };
@@ -116,6 +117,11 @@ impl<'a> Interpreter<'a> {
     /// How far the values of the last run are the only right ones.
     pub fn precision(&self) -> Precision {
         self.machine.precision.get()
+    }
+
+    /// The first op of the last run that [broke a promise](Machine::break_promise).
+    pub fn broken_promise(&self) -> Option<Loc> {
+        self.machine.broken_promise.get()
     }
 
     /// The function `@main` of a module, which must have a body and take nothing.
@@ -192,6 +198,7 @@ impl<'a> Interpreter<'a> {
         let function = fragment.0.clone();
         let machine = &mut self.machine;
         machine.precision.take();
+        machine.broken_promise.take();
         machine.base = 0;
         machine.registers.clear();
         machine.registers.extend_from_slice(arguments);
@@ -263,15 +270,25 @@ impl<'a> Interpreter<'a> {
                     work(&mut self.machine)?;
                     continue;
                 }
+                Step::Spend(fuel) => {
+                    self.spend(*fuel)?;
+                    continue;
+                }
                 Step::Jump(target) => Some(*target),
                 Step::Branch(choose) => Some(choose(&mut self.machine)?),
                 Step::Call(_) | Step::Return(_) => None,
             };
-            let out_of_fuel = || Fault::unsupported("is past the limit on running time");
-            self.fuel = self.fuel.checked_sub(1).ok_or_else(out_of_fuel)?;
+            self.spend(1)?;
             let Some(target) = target else { return Ok(step) };
             *next = function.labels[target.0 as usize] as usize;
         }
+    }
+
+    #[inline]
+    fn spend(&mut self, fuel: u64) -> Run {
+        let is_enough = fuel <= self.fuel;
+        self.fuel = self.fuel.saturating_sub(fuel);
+        if is_enough { Ok(()) } else { Err(Fault::unsupported("is past the limit on running time")) }
     }
 
     #[cold]
