@@ -26,7 +26,7 @@ use ropt_ir::def::DialectDef;
 
 /// Every dialect of this crate.
 pub static ALL: &[&DialectDef] = &[
-    &arith::DIALECT, //
+    &arith::DIALECT,
     &affine::DIALECT,
     &cf::DIALECT,
     &func::DIALECT,
@@ -42,4 +42,5 @@ pub static ALL: &[&DialectDef] = &[
     &simd::DIALECT,
     &vector::DIALECT,
     &ub::DIALECT,
+    &rv64::DIALECT,
 ];

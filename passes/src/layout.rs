@@ -14,9 +14,12 @@ pub struct DataLayout {
 }
 
 impl DataLayout {
+    /// Pointers of 64 bits, and only ordinary memory.
+    pub const PLAIN_64: Self = Self { pointer_bits: 64, special_spaces: &[] };
+
     /// The layout of the run that `env` belongs to. Without a target, pointers have 64 bits.
     pub fn of(env: &Env) -> Self {
-        env.setting().copied().unwrap_or(Self { pointer_bits: 64, special_spaces: &[] })
+        env.setting().copied().unwrap_or(Self::PLAIN_64)
     }
 
     /// The integer type that is as wide as a pointer.
@@ -59,4 +62,9 @@ impl DataLayout {
         let natural = 1 << self.size_of(cx, ty)?.trailing_zeros();
         Some(natural.min(if ty.is_scalar() { 16 } else { 64 }))
     }
+}
+
+/// The least multiple of a power of two that is at least `value`.
+pub fn align_up(value: i64, alignment: i64) -> i64 {
+    value.saturating_add(alignment - 1) & -alignment
 }

@@ -1,7 +1,7 @@
 //! ropt's transforms and conversions, the code generator that all targets share, and the targets.
 
 pub mod a64;
-pub mod analysis;
+mod analysis;
 pub mod codegen;
 pub mod conversion;
 pub mod layout;

@@ -1,11 +1,12 @@
 //! Finding the tests of a folder.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::{fs, io};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use walkdir::WalkDir;
 
 use crate::shell::{self, Shell};
 use crate::test_file::TestFile;
@@ -70,12 +71,11 @@ impl Suite {
     }
 
     fn trials(&self) -> io::Result<Vec<Trial>> {
-        let (folder, mut paths) = (self.folder.canonicalize()?, Vec::new());
-        find_files(&folder, &mut paths)?;
+        let folder = self.folder.canonicalize()?;
+        let paths = find_files(&folder)?;
         if paths.is_empty() {
             return Err(io::Error::other("it has no .mlir file"));
         }
-        paths.sort();
         let mut trials = Vec::new();
         for path in paths {
             let name = path.strip_prefix(&folder).unwrap_or(&path).display().to_string();
@@ -118,15 +118,11 @@ fn run_commands(tool: &Path, file: &TestFile) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Folders named `inputs` hold files that tests read.
-fn find_files(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() && !path.ends_with("inputs") {
-            find_files(&path, found)?;
-        } else if path.extension().is_some_and(|it| it == "mlir") {
-            found.push(path);
-        }
-    }
-    Ok(())
+/// The `.mlir` files in order. Folders named `inputs` hold files that tests read.
+fn find_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let all = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let entries = all.filter_entry(|it| it.depth() == 0 || it.file_name() != "inputs");
+    let mut paths = entries.map(|it| Ok(it?.into_path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it == "mlir"));
+    Ok(paths)
 }

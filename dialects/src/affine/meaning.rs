@@ -92,7 +92,8 @@ pub(super) const PARALLEL: Meaning = Meaning(|code, ir, op| {
     let [lower, upper] = [0, 1].map(|side| {
         let (map, inputs) = it.maps(ir)[side];
         let bound = |group: &&[AffineExpr]| {
-            Applied::of(code, group.to_vec(), map.dims, inputs).bound(code, [i64::max, i64::min][side])
+            Applied::of(code, group.to_vec(), map.dims, inputs)
+                .bound(code, [i64::max, i64::min][side])
         };
         it.bounds(ir)[side].iter().map(bound).collect::<Regs>()
     });

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 
 use ropt_ir::interpret::{
-    Code, Datum, Fault, Int, Lane, LaneMeaning, LaneOp, LaneResult, Meaning, Precision, Round, Run,
-    Stop, decode_float, encode_float,
+    Code, Datum, Int, Lane, LaneResult, Meaning, Precision, Round, Run, Stop, decode_float,
 };
 use ropt_ir::prelude::*;
 
@@ -289,58 +288,4 @@ fn scale(lane: &Lane) -> LaneResult<f64> {
         _ => (lane.real(1)? as f32).to_bits() >> 23 & 0xff,
     };
     Ok(if exponent == 0xff { f64::NAN } else { libm::scalbn(1.0, exponent as i32 - 127) })
-}
-
-impl super::AtomicKind {
-    /// What combines an old value of type `ty` with a new one, lane by lane.
-    pub fn meaning(self, ty: Type) -> LaneOp {
-        use super::*;
-        let def = match self {
-            Self::Assign => {
-                return LaneOp::with(
-                    LaneMeaning(|lane| Ok(lane.operands()[1].clone())),
-                    &[ty, ty],
-                    ty,
-                    &[],
-                );
-            }
-            Self::AddF => AddF::DEF,
-            Self::AddI => AddI::DEF,
-            Self::AndI => AndI::DEF,
-            Self::MaximumF => MaximumF::DEF,
-            Self::MaxNumF => MaxNumF::DEF,
-            Self::MaxS => MaxSI::DEF,
-            Self::MaxU => MaxUI::DEF,
-            Self::MinimumF => MinimumF::DEF,
-            Self::MinNumF => MinNumF::DEF,
-            Self::MinS => MinSI::DEF,
-            Self::MinU => MinUI::DEF,
-            Self::MulF => MulF::DEF,
-            Self::MulI => MulI::DEF,
-            Self::OrI => OrI::DEF,
-            Self::XOrI => XOrI::DEF,
-        };
-        LaneOp::new(def, &[ty, ty], ty, &[])
-    }
-
-    /// The scalar of type `ty` that a reduction of this kind starts from.
-    pub fn neutral(self, ty: Type) -> Run<Datum> {
-        let width = ty.bit_width().unwrap_or(64);
-        let float = |value| encode_float(ty, value, Round::NearestTiesToEven).map(Datum::Bits);
-        let neutral = match self {
-            Self::AddI | Self::OrI | Self::XOrI | Self::MaxU => Some(Datum::int(0, width)),
-            Self::MulI => Some(Datum::int(1, width)),
-            Self::AndI | Self::MinU => Some(Datum::int(-1, width)),
-            Self::MaxS => Some(Datum::int(Int::from(1) << (width - 1), width)),
-            Self::MinS => Some(Datum::int((Int::from(1) << (width - 1)) - 1, width)),
-            Self::AddF => float(0.0),
-            Self::MulF => float(1.0),
-            Self::MaximumF => float(f64::NEG_INFINITY),
-            Self::MinimumF => float(f64::INFINITY),
-            Self::MaxNumF | Self::MinNumF => float(f64::NAN),
-            Self::Assign if ty.is_float() => float(0.0),
-            Self::Assign => ty.is_int_or_index().then(|| Datum::int(0, width)),
-        };
-        neutral.ok_or_else(|| Fault::unsupported("has a reduction without a neutral value"))
-    }
 }

@@ -1,5 +1,6 @@
 //! The `arith` dialect: integer and floating-point arithmetic, on scalars and lane by lane.
 
+mod atomic;
 mod attrs;
 mod canonical;
 pub(crate) mod meaning;
@@ -51,27 +52,17 @@ pub fn integer(ir: &mut Ir, ty: Type, value: i64) -> Value {
     splat(ir, ty, Attr::int(ir.cx(), ty.lane(ir.cx()), value))
 }
 
-impl AtomicKind {
-    /// Makes the op that combines `old` with `new`.
-    pub fn combine(self, ir: &mut Ir, old: Value, new: Value) -> Value {
-        let build = match self {
-            Self::Assign => return new,
-            Self::AddF => AddF::build,
-            Self::AddI => AddI::build,
-            Self::AndI => AndI::build,
-            Self::MaximumF => MaximumF::build,
-            Self::MaxNumF => MaxNumF::build,
-            Self::MaxS => MaxSI::build,
-            Self::MaxU => MaxUI::build,
-            Self::MinimumF => MinimumF::build,
-            Self::MinNumF => MinNumF::build,
-            Self::MinS => MinSI::build,
-            Self::MinU => MinUI::build,
-            Self::MulF => MulF::build,
-            Self::MulI => MulI::build,
-            Self::OrI => OrI::build,
-            Self::XOrI => XOrI::build,
-        };
-        build(ir, old, new)
+/// Makes a constant of a number or vector type whose bits are all 0.
+pub fn zero(ir: &mut Ir, ty: Type) -> Value {
+    match ty.lane(ir.cx()) {
+        lane if lane.is_float() => splat(ir, ty, Attr::float_bits(ir.cx(), lane, 0)),
+        _ => integer(ir, ty, 0),
+    }
+}
+
+/// Lets an op wrap, if it had promised not to.
+pub fn clear_overflow_flags(ir: &mut Ir, op: Op) {
+    if let Some(slot) = ir.def(op).attr_slot(b"overflowFlags") {
+        ir.set_attr(op, slot, Some(Overflow::make(ir.cx(), Overflow::NONE)));
     }
 }

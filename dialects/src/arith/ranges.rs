@@ -1,5 +1,6 @@
 //! The ranges of the integers that the ops of `arith` give. `index` shares these.
 
+use num_integer::{div_ceil, div_floor};
 use ropt_ir::analysis::IntRange;
 use ropt_ir::def::{InferRange, KeepsOperand, RangeQuery};
 use ropt_ir::prelude::*;
@@ -39,9 +40,9 @@ ranges! {
 
     DIV_SI = |query| read_as(query, SIGNED, |a, b| quotients(a, b, |a, b| a / b));
     DIV_UI = |query| read_as(query, UNSIGNED, |a, b| quotients(a, b, |a, b| a / b));
-    FLOOR_DIV_SI = |query| read_as(query, SIGNED, |a, b| quotients(a, b, floor_divide));
-    CEIL_DIV_SI = |query| read_as(query, SIGNED, |a, b| quotients(a, b, |a, b| -floor_divide(-a, b)));
-    CEIL_DIV_UI = |query| read_as(query, UNSIGNED, |a, b| quotients(a, b, |a, b| -floor_divide(-a, b)));
+    FLOOR_DIV_SI = |query| read_as(query, SIGNED, |a, b| quotients(a, b, div_floor));
+    CEIL_DIV_SI = |query| read_as(query, SIGNED, |a, b| quotients(a, b, div_ceil));
+    CEIL_DIV_UI = |query| read_as(query, UNSIGNED, |a, b| quotients(a, b, div_ceil));
     REM_SI = |query| read_as(query, SIGNED, remainders);
     REM_UI = |query| read_as(query, UNSIGNED, remainders);
 }
@@ -67,10 +68,6 @@ fn lesser(a: Bounds, b: Bounds) -> Option<usize> {
 
 fn ones_up_to(number: i128) -> i128 {
     (1 << (128 - number.leading_zeros())) - 1
-}
-
-fn floor_divide(a: i128, b: i128) -> i128 {
-    if b < 0 { (-a).div_euclid(-b) } else { a.div_euclid(b) }
 }
 
 /// The bounds of a function that only rises or only falls with each operand.

@@ -4,8 +4,8 @@
 use ropt_ir::prelude::*;
 
 use super::*;
-use crate::arith::{Select, XOrI};
-use crate::rewriting::{assume_within, require, update};
+use crate::arith::Select;
+use crate::rewriting::{assume_within, negated, require, update};
 
 rules! {
     /// Branches and assertions whose outcome is known.
@@ -52,8 +52,7 @@ fn one_destination(ir: &mut Ir, _: &mut Env, op: CondBr) -> Outcome {
 }
 
 fn negated_condition(ir: &mut Ir, _: &mut Env, op: CondBr) -> Outcome {
-    let not = ir.produced_by::<XOrI>(op.condition(ir)).filter(|it| int(ir, it.rhs(ir)) == Some(-1));
-    let condition = not.ok_or("the condition is no negation")?.lhs(ir);
+    let condition = negated(ir, op.condition(ir)).ok_or("the condition is no negation")?;
     require(op.branch_weights(ir).is_none(), "it has weights")?;
     let (yes, no) = (op.true_operands(ir), op.false_operands(ir));
     let swapped =

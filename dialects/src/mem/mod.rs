@@ -3,7 +3,7 @@
 mod alias;
 mod canonical;
 pub mod lanes;
-pub mod library;
+pub(crate) mod library;
 pub(crate) mod meaning;
 
 pub use alias::{Alias, AliasFacts, Anchor};

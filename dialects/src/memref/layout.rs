@@ -18,7 +18,7 @@ pub fn plus(a: i64, b: i64) -> i64 {
 }
 
 /// Whether two numbers that may be [`DYNAMIC`] can be equal at run time.
-pub fn may_equal(a: i64, b: i64) -> bool {
+pub(crate) fn may_equal(a: i64, b: i64) -> bool {
     a == b || a == DYNAMIC || b == DYNAMIC
 }
 
@@ -108,7 +108,12 @@ pub fn space(cx: &Context, ty: Type) -> Option<Attr> {
 }
 
 /// The type of the same memory with another shape and a strided layout.
-pub fn strided_type(cx: &Context, like: &MemRefType, shape: &[i64], layout: StridedLayout) -> Type {
+pub(crate) fn strided_type(
+    cx: &Context,
+    like: &MemRefType,
+    shape: &[i64],
+    layout: StridedLayout,
+) -> Type {
     let layout = Some(Attr::new(cx, AttrKind::Strided(layout)));
     Type::new(cx, TypeKind::MemRef(MemRefType { shape: shape.into(), layout, ..*like }))
 }
@@ -125,4 +130,11 @@ pub fn contiguous_type(cx: &Context, like: &MemRefType, shape: &[i64]) -> Type {
 #[inline]
 pub fn ranked<'c>(ir: &Ir<'c>, memref: Value) -> &'c MemRefType {
     ir.ty(memref).as_memref(ir.cx()).expect("the op's declaration demands a ranked memref")
+}
+
+/// Whether a value is a memref of unknown rank.
+#[inline]
+pub fn is_unranked(ir: &Ir, value: Value) -> bool {
+    let ty = ir.ty(value);
+    !ty.is_scalar() && matches!(ty.kind(ir.cx()), TypeKind::UnrankedMemRef(..))
 }

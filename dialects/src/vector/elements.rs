@@ -88,6 +88,13 @@ ops! {
 }
 
 impl Extract {
+    /// The 1-D vector that a scalar is extracted from, and its lane, if that is an attribute.
+    pub fn origin_of(ir: &Ir, scalar: Value) -> Option<(Value, i64)> {
+        let op = ir.produced_by::<Self>(scalar)?;
+        let &[lane] = op.static_position(ir) else { return None };
+        (lane >= 0).then(|| (op.source(ir), lane))
+    }
+
     /// Makes an extraction at the cursor, and gives its result.
     pub fn at(ir: &mut Ir, source: Value, position: &[MixedIndex]) -> Value {
         let (values, statics) = index_list::split(position);

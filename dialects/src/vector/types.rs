@@ -3,7 +3,7 @@
 use ropt_ir::VectorType;
 use ropt_ir::prelude::*;
 
-fn is_vector(cx: &Context, ty: Type, test: impl Fn(&VectorType) -> bool) -> bool {
+fn is_vector_that(cx: &Context, ty: Type, test: impl Fn(&VectorType) -> bool) -> bool {
     ty.as_vector(cx).is_some_and(test)
 }
 
@@ -12,21 +12,21 @@ fn is_fixed(vector: &VectorType) -> bool {
 }
 
 type_constraints! {
-    pub(super) RANKED: Vector = "a vector of rank 1 or more", |cx, ty| is_vector(cx, ty, |it| !it.shape.is_empty());
-    pub(super) FIXED: Vector = "a vector of fixed size", |cx, ty| is_vector(cx, ty, is_fixed);
-    pub(super) FLAT: Vector = "a 1-D vector", |cx, ty| is_vector(cx, ty, |it| it.shape.len() == 1);
-    pub(super) FLAT_SCALABLE: Vector = "a scalable 1-D vector", |cx, ty| is_vector(cx, ty, |it| *it.scalable == [true]);
+    pub(super) RANKED: Vector = "a vector of rank 1 or more", |cx, ty| is_vector_that(cx, ty, |it| !it.shape.is_empty());
+    pub(super) FIXED: Vector = "a vector of fixed size", |cx, ty| is_vector_that(cx, ty, is_fixed);
+    pub(super) FLAT: Vector = "a 1-D vector", |cx, ty| is_vector_that(cx, ty, |it| it.shape.len() == 1);
+    pub(super) FLAT_SCALABLE: Vector = "a scalable 1-D vector", |cx, ty| is_vector_that(cx, ty, |it| *it.scalable == [true]);
     pub(super) FLAT_INDICES: Vector = "a 1-D vector of index",
-        |cx, ty| is_vector(cx, ty, |it| it.shape.len() == 1 && it.element == Type::INDEX);
-    pub(super) FLOATS: Vector = "a vector of floats", |cx, ty| is_vector(cx, ty, |it| it.element.is_float());
+        |cx, ty| is_vector_that(cx, ty, |it| it.shape.len() == 1 && it.element == Type::INDEX);
+    pub(super) FLOATS: Vector = "a vector of floats", |cx, ty| is_vector_that(cx, ty, |it| it.element.is_float());
     pub(super) OFFSETS: Vector = "a vector of integers or index, of rank 1 or more", |cx, ty| {
-        is_vector(cx, ty, |it| !it.shape.is_empty() && is_integral(it.element))
+        is_vector_that(cx, ty, |it| !it.shape.is_empty() && is_integral(it.element))
     };
-    pub(super) BOOLS: Vector = "a vector of i1", |cx, ty| is_vector(cx, ty, |it| it.element == Type::I1);
+    pub(super) BOOLS: Vector = "a vector of i1", |cx, ty| is_vector_that(cx, ty, |it| it.element == Type::I1);
     pub(super) MASK: Vector = "a vector of i1 of rank 1 or more",
-        |cx, ty| is_vector(cx, ty, |it| !it.shape.is_empty() && it.element == Type::I1);
+        |cx, ty| is_vector_that(cx, ty, |it| !it.shape.is_empty() && it.element == Type::I1);
     pub(super) FIXED_MASK: Vector = "a vector of i1 of fixed size and of rank 1 or more",
-        |cx, ty| (MASK.test)(cx, ty) && is_vector(cx, ty, is_fixed);
+        |cx, ty| (MASK.test)(cx, ty) && is_vector_that(cx, ty, is_fixed);
     pub(super) BUFFER = "a memref or tensor of known rank",
         |cx, ty| matches!(ty.kind(cx), TypeKind::MemRef(_) | TypeKind::Tensor(_));
 }
@@ -57,6 +57,10 @@ pub(super) fn vector_or_scalar(
 ) -> Type {
     let mut dims = dims.into_iter().peekable();
     if dims.peek().is_some() { vector_of(cx, dims, element) } else { element }
+}
+
+pub(super) fn is_vector(ir: &Ir, value: Value) -> bool {
+    ir.ty(value).as_vector(ir.cx()).is_some()
 }
 
 /// The type of a value that its op declares to be a vector.

@@ -105,15 +105,10 @@ impl AffineExpr {
         let Self::Binary(operator, sides) = self else {
             return self.as_constant().map_or(1, i64::unsigned_abs);
         };
-        let (mut lhs, mut rhs) = (sides.0.known_divisor(), sides.1.known_divisor());
+        let (lhs, rhs) = (sides.0.known_divisor(), sides.1.known_divisor());
         match operator {
             AffineOperator::Mul => lhs.checked_mul(rhs).unwrap_or(1),
-            AffineOperator::Add | AffineOperator::Mod => {
-                while rhs != 0 {
-                    (lhs, rhs) = (rhs, lhs % rhs);
-                }
-                lhs
-            }
+            AffineOperator::Add | AffineOperator::Mod => num_integer::gcd(lhs, rhs),
             _ if sides.1.as_constant().is_some() && lhs.checked_rem(rhs) == Some(0) => lhs / rhs,
             _ => 1,
         }
@@ -125,7 +120,12 @@ impl AffineExpr {
     }
 
     /// The same, and sets `overflows` if a sum or a product wraps.
-    pub fn evaluate_noting_overflow(&self, dims: &[i64], symbols: &[i64], overflows: &mut bool) -> Option<i64> {
+    pub fn evaluate_noting_overflow(
+        &self,
+        dims: &[i64],
+        symbols: &[i64],
+        overflows: &mut bool,
+    ) -> Option<i64> {
         match self {
             Self::Dim(position) => dims.get(*position as usize).copied(),
             Self::Symbol(position) => symbols.get(*position as usize).copied(),

@@ -1,6 +1,6 @@
 //! Affine maps and integer sets.
 
-use super::{AffineExpr, AffineOperator};
+use super::AffineExpr;
 
 /// `(dims)[symbols] -> (results)`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -60,21 +60,6 @@ impl AffineMap {
         *self == Self::minor_identity(self.dims, self.results.len() as u32)
     }
 
-    /// Whether its results are different dimensions, and it has no symbols.
-    pub fn is_projected_permutation(&self) -> bool {
-        let mut is_seen = vec![false; self.dims as usize];
-        let is_new = |result: &AffineExpr| {
-            let is_seen = result.as_dim().and_then(|dim| is_seen.get_mut(dim as usize));
-            is_seen.is_some_and(|it| !std::mem::replace(it, true))
-        };
-        self.symbols == 0 && self.results.iter().all(is_new)
-    }
-
-    /// Whether it gives back each dimension once.
-    pub fn is_permutation(&self) -> bool {
-        self.results.len() == self.dims as usize && self.is_projected_permutation()
-    }
-
     /// Its one result, if that is a number.
     pub fn as_constant(&self) -> Option<i64> {
         if let [only] = &self.results[..] { only.as_constant() } else { None }
@@ -100,41 +85,5 @@ impl IntegerSet {
             let value = expr.evaluate(dims, symbols)?;
             Some(all && if *is_equality { value == 0 } else { value >= 0 })
         })
-    }
-}
-
-/// An expression as `d0 * c0 + d1 * c1 + ... + offset`, with no dimension in the other parts.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct LinearForm {
-    /// The factor of each dimension.
-    pub coefficients: Vec<AffineExpr>,
-    /// The rest.
-    pub offset: AffineExpr,
-}
-
-impl AffineExpr {
-    /// Its linear form over `dims` dimensions, unless it divides one or takes its modulus.
-    pub fn linear_form(&self, dims: u32) -> Option<LinearForm> {
-        let mut form = LinearForm { coefficients: vec![0.into(); dims as usize], offset: 0.into() };
-        form.add(self, 1.into()).map(|()| form)
-    }
-}
-
-impl LinearForm {
-    fn add(&mut self, term: &AffineExpr, factor: AffineExpr) -> Option<()> {
-        if let Some((lhs, rhs)) = term.sides(AffineOperator::Add) {
-            self.add(lhs, factor.clone())?;
-            return self.add(rhs, factor);
-        }
-        if term.is_symbolic() {
-            self.offset = self.offset.clone() + term.clone() * factor;
-        } else if let Some(dim) = term.as_dim() {
-            let coefficient = self.coefficients.get_mut(dim as usize)?;
-            *coefficient = coefficient.clone() + factor;
-        } else {
-            let (lhs, rhs) = term.sides(AffineOperator::Mul).filter(|it| it.1.is_symbolic())?;
-            self.add(lhs, factor * rhs.clone())?;
-        }
-        Some(())
     }
 }

@@ -5,4 +5,4 @@ mod map;
 mod simplify;
 
 pub use self::expr::{AffineExpr, AffineOperator};
-pub use self::map::{AffineMap, IntegerSet, LinearForm};
+pub use self::map::{AffineMap, IntegerSet};

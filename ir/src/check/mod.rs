@@ -7,6 +7,8 @@ mod passes;
 mod refinement;
 mod rules;
 mod samples;
+mod trial;
+mod world;
 
 pub use functions::compare_functions;
 pub use passes::PassChecker;

@@ -176,7 +176,8 @@ impl Observer for PassChecker {
         }
         let Some(difference) = before.difference(&after) else { return Ok(()) };
         if let Some(loc) = before.broken_promise {
-            let reason = format!("this op breaks a promise that they may rely on, and {difference}");
+            let reason =
+                format!("this op breaks a promise that they may rely on, and {difference}");
             *state = unchecked(pass, loc, &reason);
             return Ok(());
         }

@@ -88,7 +88,9 @@ impl Datum {
     pub(super) fn lane_width(cx: &Context, ty: Type, index_bits: u32) -> Run<u32> {
         match ty.lane(cx).bit_width().unwrap_or(index_bits) {
             width @ ..=MAX_WIDTH => Ok(width),
-            _ => Err(Fault::unsupported(format!("has an integer past the limit of {MAX_WIDTH} bits"))),
+            _ => Err(Fault::unsupported(format!(
+                "has an integer past the limit of {MAX_WIDTH} bits"
+            ))),
         }
     }
 

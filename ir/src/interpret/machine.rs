@@ -55,9 +55,12 @@ impl<'a> Machine<'a> {
 
     /// Writes to the program's standard output.
     pub fn print(&mut self, bytes: impl AsRef<[u8]>) -> Run {
-        let written = self.output.write_all(bytes.as_ref());
-        written.map_err(|error| Fault::unsupported(format!("cannot write its output: {error}")))
+        self.output.write_all(bytes.as_ref()).map_err(cannot_write)
     }
+}
+
+pub(super) fn cannot_write(error: std::io::Error) -> Fault {
+    Fault::unsupported(format!("cannot write its output: {error}"))
 }
 
 impl Index<Reg> for Machine<'_> {

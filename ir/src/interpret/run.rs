@@ -4,6 +4,7 @@ use std::io::Write;
 use std::rc::Rc;
 
 use super::code::{Function, Step};
+use super::machine::cannot_write;
 use super::{Code, Datum, Fault, FaultKind, Machine, Memory, Precision, Run, Storage};
 use crate::def::FunctionLike;
 use crate::{Diagnostic, Ident, Ir, Loc, Op, SideTable, Symbols, Type, Value};
@@ -207,9 +208,7 @@ impl<'a> Interpreter<'a> {
         let mut frame =
             Frame { function, next: 0, base: 0, stack_height: machine.memory.stack_height() };
         let results = self.run_frames(&mut frame);
-        let flushed = self.machine.output.flush();
-        let flushed = flushed
-            .map_err(|error| Fault::unsupported(format!("cannot write its output: {error}")));
+        let flushed = self.machine.output.flush().map_err(cannot_write);
         let results = results.and_then(|results| flushed.map(|()| results));
         results.map_err(|fault| self.halt(frame.function.ops[frame.next - 1], fault))
     }
@@ -288,7 +287,11 @@ impl<'a> Interpreter<'a> {
     fn spend(&mut self, fuel: u64) -> Run {
         let is_enough = fuel <= self.fuel;
         self.fuel = self.fuel.saturating_sub(fuel);
-        if is_enough { Ok(()) } else { Err(Fault::unsupported("is past the limit on running time")) }
+        if is_enough {
+            Ok(())
+        } else {
+            Err(Fault::unsupported("is past the limit on running time"))
+        }
     }
 
     #[cold]

@@ -8,7 +8,7 @@ use ropt_ir::prelude::*;
 pub use stages::StagePage;
 
 /// `--view-op-graph`. As in mlir-opt, the graph goes to standard error.
-pub const OP_GRAPH: PassDef =
+pub(crate) const OP_GRAPH: PassDef =
     PassDef::new("view-op-graph", "Writes the ops and their values as a Graphviz graph", |args| {
         let default = GraphOptions::default();
         let options = GraphOptions {
@@ -29,7 +29,7 @@ pub const OP_GRAPH: PassDef =
     ]);
 
 /// `--view-cfg`. The graph goes to standard error.
-pub const CONTROL_FLOW_GRAPH: PassDef = PassDef::new(
+pub(crate) const CONTROL_FLOW_GRAPH: PassDef = PassDef::new(
     "view-cfg",
     "Writes each function's blocks and branches as a Graphviz graph",
     |_| Ok(Box::new(Show("view-cfg", control_flow_graph))),

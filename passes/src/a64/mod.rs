@@ -54,7 +54,7 @@ impl Target for A64 {
     }
 
     fn layout(&self) -> DataLayout {
-        DataLayout { pointer_bits: 64, special_spaces: &[] }
+        DataLayout::PLAIN_64
     }
 
     fn register_class(&self, cx: &Context, _: usize, ty: Type) -> Option<RegisterClass> {

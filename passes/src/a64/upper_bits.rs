@@ -5,6 +5,7 @@ use ropt_dialects::arith::Constant;
 use ropt_dialects::machine::MachineOp;
 use ropt_ir::prelude::*;
 
+use crate::codegen::fields::{immediate, keyword};
 use crate::codegen::isel::{Known, UpperBits};
 use crate::upper_bits;
 
@@ -29,7 +30,7 @@ pub(super) static TABLE: &[(&[&OpDef], UpperBits)] = upper_bits! {
     });
     [ShiftImm] => Are(|ir, op| {
         let left = size(ir, op).saturating_sub(immediate(ir, op) as u32);
-        match MachineOp::of(ir, op).and_then(|it| it.keyword(ir)) {
+        match keyword(ir, op) {
             Some(Shift::Logical) => Known::unsigned(left),
             _ => written(ir, op),
         }
@@ -69,10 +70,6 @@ fn ones(bits: u32) -> u64 {
     !u64::MAX.unbounded_shl(bits)
 }
 
-fn immediate(ir: &Ir, op: Op) -> i64 {
-    MachineOp::of(ir, op).and_then(|it| it.immediate(ir)).unwrap_or(0)
-}
-
 fn part(ir: &Ir, op: Op) -> u32 {
-    MachineOp::of(ir, op).and_then(|it| it.keyword(ir)).map_or(64, Part::bits)
+    keyword(ir, op).map_or(64, Part::bits)
 }

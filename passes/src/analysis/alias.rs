@@ -135,7 +135,7 @@ impl Access {
         let types = [self, other].map(|it| ir.ty(it.value(ir)));
         if let (Some(_), &[a], &[b]) = (mem::space_of(ir.cx(), ir.ty(own[0])), own, others) {
             let [(a, from), (b, to)] = [a, b].map(|it| with_constant(ir, it));
-            let layout = crate::layout::DataLayout { pointer_bits: 64, special_spaces: &[] };
+            let layout = crate::layout::DataLayout::PLAIN_64;
             let sizes = types.map(|ty| layout.size_of(ir.cx(), ty));
             if let (true, [Some(own), Some(others)]) = (a == b, sizes) {
                 return (1 - others..own).contains(&(to.wrapping_sub(from) as i32).into());

@@ -5,6 +5,8 @@ pub use ropt_ir::def::Callee;
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
+pub use crate::layout::align_up;
+
 /// The attribute of an argument or a result that is passed extended with its sign.
 pub const SIGN_EXTEND: &str = "llvm.signext";
 /// The attribute of one that is passed extended with zeros.
@@ -97,9 +99,4 @@ impl InOrder {
         self.stack_bytes = align_up(self.stack_bytes, 2 * bytes) + 2 * bytes;
         [2, 1].map(|left| Place::Stack(self.stack_bytes - left * bytes))
     }
-}
-
-/// The least multiple of a power of two that is at least `value`.
-pub fn align_up(value: i64, alignment: i64) -> i64 {
-    value.saturating_add(alignment - 1) & -alignment
 }

@@ -6,6 +6,7 @@ pub mod alias;
 pub mod asm;
 mod backend;
 mod emit;
+pub mod fields;
 pub mod frame;
 pub mod isel;
 pub mod known;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::index_math::advance;
 use super::memref::{MemRef, MemRefInfo};
-use crate::layout::DataLayout;
+use crate::layout::{DataLayout, align_up};
 
 /// The types of the fields of values of these types, one after another.
 pub fn field_types(ir: &Ir, env: &mut Env, types: &[Type]) -> Result<Types> {
@@ -83,19 +83,18 @@ impl Record {
     pub fn of(ir: &Ir, env: &mut Env, types: &[Type]) -> Result<Self> {
         let (cx, layout) = (ir.cx(), DataLayout::of(env));
         let mut record = Self { fields: SmallVec::new(), size: 0, alignment: 1 };
-        let round_up = |size: i64, alignment: i64| size.saturating_add(alignment - 1) & -alignment;
         for ty in field_types(ir, env, types)? {
             let Some((size, alignment)) = layout.size_of(cx, ty).zip(layout.align_of(cx, ty))
             else {
                 let message = format!("a value of {} cannot be kept in memory", ty.show(cx));
                 return Err(Diagnostic::error(ir.cursor_loc(), message));
             };
-            let offset = round_up(record.size, alignment);
+            let offset = align_up(record.size, alignment);
             record.fields.push((ty, offset));
             record.size = offset.saturating_add(size);
             record.alignment = record.alignment.max(alignment);
         }
-        record.size = round_up(record.size, record.alignment);
+        record.size = align_up(record.size, record.alignment);
         Ok(record)
     }
 

@@ -1,22 +1,22 @@
 //! Conversions between dialects, a module per source, and the `lower` stage that runs them as one.
 
 pub mod abi;
-pub mod affine;
-pub mod arith;
-pub mod cf;
-pub mod control;
-pub mod func;
-pub mod index;
-pub mod index_math;
+pub(crate) mod affine;
+pub(crate) mod arith;
+pub(crate) mod cf;
+pub(crate) mod control;
+pub(crate) mod func;
+pub(crate) mod index;
+pub(crate) mod index_math;
 pub mod library;
-pub mod llvm;
+pub(crate) mod llvm;
 mod lower;
 pub mod memref;
 mod partial;
-pub mod print;
-pub mod scf;
-pub mod ub;
-pub mod vector;
+pub(crate) mod print;
+pub(crate) mod scf;
+pub(crate) mod ub;
+pub(crate) mod vector;
 
 pub use lower::Lower;
 pub use partial::PartialConversion;

@@ -10,7 +10,7 @@ pub static LOWERING: Lowering = Lowering { patterns: &[TO_ZEROS], ..Lowering::NO
 
 rules! {
     /// Any value may stand for poison, and any behaviour for what is undefined.
-    pub static TO_ZEROS;
+    static TO_ZEROS;
 
     ub::Unreachable() => mem::Trap();
     ub::Poison => fn poison_to_zero;
@@ -24,10 +24,8 @@ fn poison_to_zero(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
         return Ok(());
     }
     let lane = ty.as_vector(cx).map_or(ty, |vector| vector.element);
-    let zero = if lane.is_int_or_index() {
-        arith::integer(ir, ty, 0)
-    } else if lane.is_float() {
-        arith::splat(ir, ty, Attr::float_bits(cx, lane, 0))
+    let zero = if lane.is_int_or_index() || lane.is_float() {
+        arith::zero(ir, ty)
     } else {
         mem::space_of(cx, ty).ok_or("the type has no zero")?;
         let address = arith::integer(ir, Type::INDEX, 0);

@@ -50,7 +50,7 @@ impl Target for Rv64 {
     }
 
     fn layout(&self) -> DataLayout {
-        DataLayout { pointer_bits: 64, special_spaces: &[] }
+        DataLayout::PLAIN_64
     }
 
     fn register_class(&self, _: &Context, _: usize, ty: Type) -> Option<RegisterClass> {

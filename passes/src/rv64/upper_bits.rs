@@ -1,11 +1,11 @@
 //! What each instruction leaves in the upper bits of its result.
 
 use ropt_dialects::arith::Constant;
-use ropt_dialects::machine::MachineOp;
 use ropt_dialects::rv64::*;
 use ropt_ir::prelude::*;
 
 use super::operands::in_register;
+use crate::codegen::fields::{immediate, keyword};
 use crate::codegen::isel::{Known, UpperBits};
 use crate::upper_bits;
 
@@ -27,7 +27,7 @@ pub(super) static TABLE: &[(&[&OpDef], UpperBits)] = upper_bits! {
     });
     [Load, ToBits] => Are(|ir, op| Known::signed(bits(ir, op), 64));
     [LoadUnsigned] => Are(|ir, op| Known::unsigned(bits(ir, op)));
-    [FloatToInt] => Are(|ir, op| match MachineOp::of(ir, op).and_then(|it| it.keyword(ir)) {
+    [FloatToInt] => Are(|ir, op| match keyword(ir, op) {
         Some(IntegerFormat::Signed32 | IntegerFormat::Unsigned32) => WORD,
         _ => Known::NOTHING,
     });
@@ -40,14 +40,10 @@ pub(super) static TABLE: &[(&[&OpDef], UpperBits)] = upper_bits! {
     [And] => Follow(|_, _, operands| operands[0].and(operands[1]));
 };
 
-fn immediate(ir: &Ir, op: Op) -> i64 {
-    MachineOp::of(ir, op).and_then(|it| it.immediate(ir)).unwrap_or(0)
-}
-
 fn count(ir: &Ir, op: Op) -> u32 {
     immediate(ir, op) as u32 & 63
 }
 
 fn bits(ir: &Ir, op: Op) -> u32 {
-    MachineOp::of(ir, op).and_then(|it| it.keyword(ir)).map_or(64, Size::bits)
+    keyword(ir, op).map_or(64, Size::bits)
 }

@@ -5,6 +5,7 @@ use ropt_dialects::machine::{FieldKind, MachineOp};
 use ropt_dialects::x64::*;
 use ropt_ir::prelude::*;
 
+use crate::codegen::fields::{immediate, keyword};
 use crate::codegen::isel::{Known, UpperBits};
 use crate::upper_bits;
 
@@ -40,12 +41,8 @@ fn low_bits(count: u32) -> u64 {
     u64::MAX >> (64 - count)
 }
 
-fn immediate(ir: &Ir, op: Op) -> i64 {
-    MachineOp::of(ir, op).and_then(|it| it.immediate(ir)).unwrap_or(0)
-}
-
 fn first_size(ir: &Ir, op: Op) -> u32 {
-    MachineOp::of(ir, op).and_then(|it| it.keyword(ir)).map_or(64, Size::bits)
+    keyword(ir, op).map_or(64, Size::bits)
 }
 
 /// The size at which an instruction writes its result, which is the last that it names.

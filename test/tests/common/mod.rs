@@ -7,6 +7,7 @@ use libtest_mimic::Failed;
 use ropt::pass::{FiredRules, PassManager};
 use ropt::passes::codegen::Options;
 use ropt::{Context, Ir, Tool};
+use walkdir::WalkDir;
 
 pub fn test_files() -> io::Result<Vec<(PathBuf, String)>> {
     files_under("mlir")
@@ -14,15 +15,13 @@ pub fn test_files() -> io::Result<Vec<(PathBuf, String)>> {
 
 /// Each `.mlir` file and its text, in the order of their paths.
 pub fn files_under(folder: &str) -> io::Result<Vec<(PathBuf, String)>> {
-    let (mut pending, mut files) = (vec![PathBuf::from(folder)], Vec::new());
-    while let Some(path) = pending.pop() {
-        if path.is_dir() {
-            pending.extend(fs::read_dir(&path)?.flatten().map(|entry| entry.path()));
-        } else if path.extension().is_some_and(|it| it == "mlir") {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|it| it == "mlir") {
             files.push((path.clone(), String::from_utf8_lossy(&fs::read(&path)?).into_owned()));
         }
     }
-    files.sort();
     Ok(files)
 }
 

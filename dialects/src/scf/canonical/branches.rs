@@ -3,7 +3,7 @@
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
-use crate::arith::{Select, XOrI};
+use crate::arith::Select;
 use crate::cf::Br;
 use crate::rewriting::*;
 use crate::scf::{ExecuteRegion, If, IndexSwitch, Yield};
@@ -18,12 +18,6 @@ pub(super) fn known_case(ir: &mut Ir, _: &mut Env, op: IndexSwitch) -> Outcome {
     require(flag.is_some() || cases.is_empty(), "the argument is not constant")?;
     let position = cases.iter().position(|&case| Some(case) == flag);
     inline_region(ir, op.op(), position.map_or(0, |at| at + 1), &[])
-}
-
-/// What a value is the negation of.
-fn negated(ir: &Ir, value: Value) -> Option<Value> {
-    let not = ir.produced_by::<XOrI>(value)?;
-    (int(ir, not.rhs(ir)) == Some(-1)).then(|| not.lhs(ir))
 }
 
 /// `None` if two conditions are neither the same nor opposite.

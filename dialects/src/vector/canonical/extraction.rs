@@ -233,11 +233,7 @@ pub(super) fn extract_slice(ir: &mut Ir, _: &mut Env, op: ExtractStridedSlice) -
             locate(ir, insertion, &offsets, sizes).ok_or("it straddles an insertion")?;
         slice_of(ir, whole, &offsets, &sizes[sizes.len() - offsets.len()..])
     } else if ir.is::<FromElements>(maker) {
-        let lanes: Values = lane_sources(ir, op.op())
-            .into_iter()
-            .map(|it| ir.operand(maker, it as usize))
-            .collect();
-        return update(ir, op, FromElements::describe(ir.cx(), &lanes));
+        return pick_from_elements(ir, op.op(), maker);
     } else {
         let inner =
             ir.cast::<Broadcast>(maker).map(|it| it.source(ir)).filter(|&it| is_vector(ir, it));

@@ -9,7 +9,7 @@ mod tensors;
 
 use ropt_ir::prelude::*;
 
-use super::types::{dims, shape, vector};
+use super::types::{dims, is_vector, shape, vector};
 use super::*;
 use crate::arith::{self, AddI, CmpI};
 use crate::index_list::{MixedIndex, MixedIndices};
@@ -77,10 +77,6 @@ fn lane_count(cx: &Context, ty: Type) -> Option<i64> {
     }
 }
 
-fn is_vector(ir: &Ir, value: Value) -> bool {
-    ir.ty(value).as_vector(ir.cx()).is_some()
-}
-
 fn fixed_position(numbers: &[i64]) -> MixedIndices {
     numbers.iter().map(|&number| MixedIndex::Static(number)).collect()
 }
@@ -131,6 +127,13 @@ fn replace_by_reshaped(ir: &mut Ir, op: impl Into<Op>, value: Value) -> Outcome 
     replace_by(ir, op, value)
 }
 
+/// An op that only moves lanes, of a vector that `maker` made from scalars, takes them from those.
+fn pick_from_elements(ir: &mut Ir, op: Op, maker: Op) -> Outcome {
+    let sources = plan::lane_sources(ir, op).into_iter();
+    let lanes: Values = sources.map(|it| ir.operand(maker, it as usize)).collect();
+    update(ir, op, FromElements::describe(ir.cx(), &lanes))
+}
+
 fn can_broadcast(cx: &Context, from: Type, to: Type) -> bool {
     match (from.as_vector(cx), to.as_vector(cx)) {
         (Some(from), Some(to)) => {
@@ -145,12 +148,7 @@ fn can_broadcast(cx: &Context, from: Type, to: Type) -> bool {
 fn combine(ir: &mut Ir, kind: CombiningKind, a: Value, b: Value) -> Outcome<Value> {
     let lane = ir.ty(a).lane(ir.cx());
     require(lane.is_float() || lane.is_int_or_index(), "`arith` cannot compute in that type")?;
-    let mut new = NewOp::new(kind.arith_op(lane));
-    new.operands.extend([a, b]);
-    new.result_types.push(ir.ty(a));
-    new.fill_defaults(ir.cx());
-    let made = ir.create(&new);
-    Ok(ir.result(made))
+    Ok(kind.combine(ir, a, b))
 }
 
 fn reduce_one_lane(ir: &mut Ir, _: &mut Env, op: Reduction) -> Outcome {

@@ -1,7 +1,6 @@
 //! The ops that repeat or reorder the lanes of whole vectors.
 
 use super::*;
-use crate::vector::plan::lane_sources;
 use crate::vector::types::Dim;
 
 /// What a value has in every lane.
@@ -126,11 +125,7 @@ pub(super) fn transpose(ir: &mut Ir, _: &mut Env, op: Transpose) -> Outcome {
         let both: Shape = order.iter().map(|&dim| inner.permutation(ir)[dim as usize]).collect();
         return update(ir, op, Transpose::describe(ir.cx(), inner.source(ir), &both));
     } else if ir.is::<FromElements>(maker) {
-        let lanes: Values = lane_sources(ir, op.op())
-            .into_iter()
-            .map(|it| ir.operand(maker, it as usize))
-            .collect();
-        return update(ir, op, FromElements::describe(ir.cx(), &lanes));
+        return pick_from_elements(ir, op.op(), maker);
     } else if let Some(inner) = ir.cast::<Broadcast>(maker).map(|it| it.source(ir)) {
         let stays = |(dim, at): (Dim, usize)| dim == UNIT || order[at] == at as i64;
         if is_vector(ir, inner)

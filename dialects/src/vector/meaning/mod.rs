@@ -8,6 +8,7 @@ pub(super) mod print;
 use ropt_ir::interpret::{Code, Datum, Fault, Meaning, Run};
 use ropt_ir::prelude::*;
 
+use super::types::is_vector;
 use super::{Mask, Maskable, plan};
 
 /// Refuses an op that has scalable or huge vectors.
@@ -28,10 +29,6 @@ fn meaningless(error: Diagnostic) -> Fault {
 /// A vector of these lanes, or for a scalar type the one lane.
 fn pack(is_vector: bool, lanes: impl IntoIterator<Item = Datum>) -> Datum {
     if is_vector { Datum::vector(lanes) } else { lanes.into_iter().next().unwrap_or(Datum::POISON) }
-}
-
-fn is_vector(ir: &Ir, value: Value) -> bool {
-    ir.ty(value).as_vector(ir.cx()).is_some()
 }
 
 /// The op in a `vector.mask` reads the mask itself.

@@ -3,6 +3,7 @@
 use ropt_ir::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
+use crate::rewriting::build_plain;
 use crate::vector::types::shape;
 use crate::vector::{CombiningKind, Contract, MultiReduction, OuterProduct, Reduction};
 
@@ -123,6 +124,12 @@ impl CombiningKind {
         } else {
             self.neutral(cx, lane)
         }
+    }
+
+    /// Makes the op that combines two values of one type, lane by lane.
+    pub fn combine(self, ir: &mut Ir, lhs: Value, rhs: Value) -> Value {
+        let ty = ir.ty(lhs);
+        build_plain(ir, self.arith_op(ty.lane(ir.cx())), &[lhs, rhs], ty)
     }
 
     /// The op of `arith` that combines two lanes of that type.

@@ -62,12 +62,6 @@ fn low_bytes(_: &Ir, bytes: i64) -> Option<Format> {
     Format::from_bits(u32::try_from(bytes).ok()?.checked_mul(8)?)
 }
 
-/// The vector and the lane that a scalar is taken from.
-fn extracted(ir: &Ir, value: Value) -> Option<(Value, i64)> {
-    let op = ir.produced_by::<Extract>(value)?;
-    Some((op.source(ir), *op.static_position(ir).first()?))
-}
-
 /// The register and the lane that a float in each lane of a vector is from.
 pub(super) fn splat_lane(ir: &Ir, value: Value) -> Option<(Value, i64)> {
     if let Some(shuffle) = ir.produced_by::<Shuffle>(value) {
@@ -80,7 +74,7 @@ pub(super) fn splat_lane(ir: &Ir, value: Value) -> Option<(Value, i64)> {
         return Some((if lane < count { shuffle.lhs(ir) } else { shuffle.rhs(ir) }, lane % count));
     }
     let scalar = ir.produced_by::<Broadcast>(value)?.source(ir);
-    ir.constant(scalar).is_none().then(|| extracted(ir, scalar).unwrap_or((scalar, 0)))
+    ir.constant(scalar).is_none().then(|| Extract::origin_of(ir, scalar).unwrap_or((scalar, 0)))
 }
 
 /// A count in the low byte of each lane, which is all that a shift reads.
@@ -112,7 +106,7 @@ fn extract(ir: &mut Ir, _: &mut Env, op: Extract) -> Outcome {
 fn insert(ir: &mut Ir, _: &mut Env, op: Insert) -> Outcome {
     let (cx, value, dest) = (ir.cx(), op.value(ir), op.dest(ir));
     let (lane, at) = position(ir, dest, op.static_position(ir))?;
-    let new = match (extracted(ir, value), register(ir, ir.ty(value))) {
+    let new = match (Extract::origin_of(ir, value), register(ir, ir.ty(value))) {
         (Some((source, from)), _) => CopyLane::describe(cx, lane, dest, at, source, from),
         (None, Some(size)) => SetLane::describe(cx, lane, size, dest, at, value),
         (None, None) => CopyLane::describe(cx, lane, dest, at, value, 0),

@@ -5,6 +5,7 @@ mod signature;
 
 use ropt_dialects::func::{Call, CallIndirect, Constant, Func, Return};
 use ropt_dialects::mem;
+use ropt_dialects::memref::layout::is_unranked;
 use ropt_ir::builtin::Module;
 use ropt_ir::prelude::*;
 
@@ -88,10 +89,6 @@ pub(crate) fn replace_arguments(
 
 fn converts(ir: &Ir, env: &Env, values: &[Value]) -> bool {
     values.iter().any(|&value| env.convert_type(ir.ty(value)).is_some())
-}
-
-fn is_unranked(ir: &Ir, value: Value) -> bool {
-    matches!(ir.ty(value).kind(ir.cx()), TypeKind::UnrankedMemRef(..))
 }
 
 fn leave(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {

@@ -169,21 +169,18 @@ pub(super) fn build(ir: &mut Ir, env: &mut Env, op: Op, mask: Option<Value>) -> 
         let (sum, mask) = (sums[part], masks.as_mut().map(|it| it.next(ir, nest.width)));
         let inputs: Values = factors.iter_mut().map(|it| it.next(ir, nest.width)).collect();
         let term = |ir: &mut Ir| {
-            inputs[1..]
-                .iter()
-                .fold(inputs[0], |lhs, &rhs| rows::combine(ir, CombiningKind::Mul, lhs, rhs))
+            inputs[1..].iter().fold(inputs[0], |lhs, &rhs| CombiningKind::Mul.combine(ir, lhs, rhs))
         };
         let new = match sum {
             Some(sum) if plan.is_fused => vector::Fma::build(ir, inputs[0], inputs[1], sum),
             _ => match (term(ir), sum) {
                 (term, _) if is_across && !is_ordered && mask.is_none() => {
-                    let row =
-                        pending[part].map_or(term, |row| rows::combine(ir, plan.kind, row, term));
+                    let row = pending[part].map_or(term, |row| plan.kind.combine(ir, row, term));
                     pending[part] = Some(row);
                     continue;
                 }
                 (term, _) if is_across => reduce(ir, plan.kind, term, sum, mask),
-                (term, Some(sum)) => rows::combine(ir, plan.kind, sum, term),
+                (term, Some(sum)) => plan.kind.combine(ir, sum, term),
                 (term, None) => term,
             },
         };
@@ -222,7 +219,7 @@ fn scan_line(ir: &mut Ir, kind: CombiningKind, line: &mut Values, initial: Optio
         line.insert(0, initial);
     }
     for at in 1..line.len() {
-        line[at] = rows::combine(ir, kind, line[at - 1], line[at]);
+        line[at] = kind.combine(ir, line[at - 1], line[at]);
     }
 }
 

@@ -1,7 +1,8 @@
 //! Extracting and inserting. A dynamic position among rows becomes a choice between them.
 
 use ropt_dialects::index_list::MixedIndex;
-use ropt_dialects::{arith, ub, vector};
+use ropt_dialects::rewriting::replace_by_poison;
+use ropt_dialects::{arith, vector};
 use ropt_ir::prelude::*;
 
 use super::rows::{self, IS_CORE};
@@ -78,19 +79,13 @@ fn write(ir: &mut Ir, to: &mut [Value], position: &[(MixedIndex, i64)], new: &[V
     }
 }
 
-fn replace_by_poison(ir: &mut Ir, op: Op) -> Outcome {
-    let poison = ub::Poison::build(ir, ir.ty(ir.result(op)));
-    ir.replace(op, &[poison]);
-    Ok(())
-}
-
 pub(super) fn extract(ir: &mut Ir, env: &mut Env, op: vector::Extract) -> Outcome {
     let (source, result) = (op.source(ir), op.result(ir));
     if is_core(ir, source, result, op.static_position(ir)) {
         return Err(IS_CORE.into());
     }
     let Some(position) = Position::new(ir, source, &op.position(ir)) else {
-        return replace_by_poison(ir, op.op());
+        return replace_by_poison(ir, op);
     };
     let from = env.converted(ir, source);
     let mut parts = read(ir, &from, &position.outer);
@@ -109,7 +104,7 @@ pub(super) fn insert(ir: &mut Ir, env: &mut Env, op: vector::Insert) -> Outcome 
     }
     op.check_fit(ir)?;
     let Some(position) = Position::new(ir, dest, &op.position(ir)) else {
-        return replace_by_poison(ir, op.op());
+        return replace_by_poison(ir, op);
     };
     let (mut parts, mut new) = (env.converted(ir, dest), env.converted(ir, value));
     if let Some(lane) = position.lane {

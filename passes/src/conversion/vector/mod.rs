@@ -1,7 +1,7 @@
 //! `vector` to a small core of ops on 1-D vectors.
 //!
 //! A vector of rank 2 or more becomes its innermost rows, and a 0-D vector a row of one lane. Lanes
-//! lose their signedness. What is left of the dialect is listed in [`CORE`].
+//! lose their signedness. What is left of the dialect is listed in `CORE`.
 
 mod access;
 mod accumulate;
@@ -28,7 +28,7 @@ pub static LOWERING: Lowering = Lowering {
 
 /// The ops that stay, all on 1-D vectors. A broadcast is of a scalar, an extraction or insertion is of one
 /// lane at a position that is dynamic or in bounds, and a shuffle has two operands of one type.
-pub static CORE: &[&OpDef] = &[
+static CORE: &[&OpDef] = &[
     vector::BitCast::DEF,
     vector::Broadcast::DEF,
     vector::Extract::DEF,

@@ -112,15 +112,6 @@ pub(super) fn signless(lane: Type) -> Type {
     lane.as_integer().map_or(lane, |(width, _)| Type::int(width))
 }
 
-pub(super) fn combine(ir: &mut Ir, kind: CombiningKind, lhs: Value, rhs: Value) -> Value {
-    let mut new = NewOp::new(kind.arith_op(lane_type(ir, lhs)));
-    new.operands.extend([lhs, rhs]);
-    new.result_types.push(ir.ty(lhs));
-    new.fill_defaults(ir.cx());
-    let op = ir.create(&new);
-    ir.result(op)
-}
-
 /// A row with its lanes `distance` further on, and the first lanes of `fill` before them.
 pub(super) fn shifted(ir: &mut Ir, row: Value, distance: i64, fill: Value) -> Value {
     let width = width(ir, row);
@@ -136,7 +127,7 @@ pub(super) fn running(ir: &mut Ir, kind: CombiningKind, mut row: Value) -> Value
     let width = width(ir, row);
     for distance in (0..).map(|step| 1 << step).take_while(|&it| it < width) {
         let earlier = shifted(ir, row, distance, neutral);
-        row = combine(ir, kind, earlier, row);
+        row = kind.combine(ir, earlier, row);
     }
     row
 }

@@ -15,7 +15,8 @@ use crate::layout::DataLayout;
 /// The most tests before one loop.
 const MAX_TESTS: usize = 24;
 
-const LAYOUT: DataLayout = DataLayout { pointer_bits: 64, special_spaces: &[] };
+/// Nests are only reshaped for targets whose pointers have 64 bits.
+const LAYOUT: DataLayout = DataLayout::PLAIN_64;
 
 /// At least one of these is at least 0.
 pub(super) type Clause = SmallVec<[Polynomial; 2]>;

@@ -2,12 +2,14 @@
 
 mod dependence;
 mod estimate;
+mod figures;
 mod guard;
 mod jam;
 mod lanes;
 mod model;
 mod order;
 mod plan;
+mod profile;
 mod reduction;
 mod registers;
 mod repeats;
@@ -16,15 +18,16 @@ mod stages;
 mod vectorize;
 mod widen;
 
-use ropt_dialects::{arith, scf};
+use ropt_dialects::scf;
 use ropt_ir::Severity;
 use ropt_ir::def::LoopLike;
 use ropt_ir::prelude::*;
 
 use self::guard::{Guard, version};
+use self::lanes::Lanes;
 pub(super) use self::model::trip_count;
 use self::model::{Nest, loop_of};
-use self::plan::{Planner, widest};
+use self::plan::{Action, Planner, widest};
 use super::Costs;
 
 /// The time, in ops, that one more instruction has to save in a nest that runs once: in a small function,
@@ -80,6 +83,9 @@ pub(super) fn rewrite_nests(
     Ok(changed)
 }
 
+/// A step of the rewriting, which tells whether it changed anything.
+type Phase<R> = fn(&mut R, &mut Ir, &mut Nest) -> Result<bool>;
+
 /// The rewriting of one nest.
 struct Rewriter<'a, 'e> {
     env: &'a mut Env<'e>,
@@ -97,17 +103,17 @@ impl Rewriter<'_, '_> {
     }
 
     fn rewrite(&mut self, ir: &mut Ir, mut nest: Nest) -> Result<bool> {
+        let phases: [Phase<Self>; _] = [
+            Self::widen_subscripts,
+            |this, ir, nest| this.drop_repeats(ir, nest),
+            |this, ir, nest| this.keep_in_registers(ir, nest, true),
+            |this, ir, nest| Ok(this.reorder(ir, nest)),
+            |this, ir, nest| Ok(this.split_at_conflicts(ir, nest)),
+            |this, ir, nest| this.keep_in_registers(ir, nest, false),
+        ];
         let (body, mut changed) = (nest.loops[0].body, false);
-        for phase in 0..6 {
-            let has_changed = match phase {
-                0 => self.widen_subscripts(ir, &mut nest)?,
-                1 => self.drop_repeats(ir, &nest)?,
-                2 => self.keep_in_registers(ir, &nest, true)?,
-                3 => self.reorder(ir, &nest),
-                4 => self.split_at_conflicts(ir, &nest),
-                _ => self.keep_in_registers(ir, &nest, false)?,
-            };
-            if has_changed {
+        for phase in phases {
+            if phase(self, ir, &mut nest)? {
                 changed = true;
                 let Ok(fresh) = Nest::new(ir, loop_of(ir, body)) else { return Ok(true) };
                 nest = fresh;
@@ -120,29 +126,8 @@ impl Rewriter<'_, '_> {
         let costs = self.costs;
         let mut planner = Planner::new(ir, nest, &costs, self.price);
         let (actions, lanes) = (planner.plan(), planner.lanes);
-        for number in (0..nest.loops.len()).filter(|_| self.explains).collect::<Vec<_>>() {
-            let (op, vectors) =
-                (nest.op(ir, number).op(), || actions.iter().flat_map(|it| &it.vectors));
-            if let Some(action) = actions.iter().find(|it| it.number == number && it.copies > 1) {
-                self.remark(ir, op, || {
-                    let jammed = if nest.is_innermost(number) { "" } else { " and jammed" };
-                    format!("this loop is unrolled{jammed}, {} trips at a time", action.copies)
-                });
-            }
-            if let Some((_, stages)) = vectors().find(|it| it.0 == number) {
-                let tested = actions
-                    .iter()
-                    .any(|it| it.vectors.iter().any(|it| it.0 == number) && !it.needs.is_empty());
-                let tests = if tested { ", if a run-time test finds no overlap" } else { "" };
-                self.remark(ir, op, || {
-                    format!("this loop is vectorized, {} trips at a time{tests}", widest(stages))
-                });
-            } else if nest.is_innermost(number)
-                && !vectors().any(|it| nest.loops[it.0].loops.contains(&number))
-            {
-                let reason = lanes[number].as_ref().err().unwrap_or(&plan::NO_GAIN);
-                self.remark(ir, op, || format!("this loop is not vectorized: {reason}"));
-            }
+        if self.explains {
+            self.explain_plan(ir, nest, &actions, &lanes);
         }
         actions.iter().for_each(|it| self.guard.assume(ir, nest, &it.needs.of_nest));
         // A rewrite replaces the results of its loop, which the tests of a later one may name.
@@ -163,12 +148,37 @@ impl Rewriter<'_, '_> {
         }
         !actions.is_empty()
     }
-}
 
-/// A constant of a number or vector type whose bits are all 0.
-fn zero(ir: &mut Ir, ty: Type) -> Value {
-    match ty.lane(ir.cx()) {
-        lane if lane.is_float() => arith::splat(ir, ty, Attr::float_bits(ir.cx(), lane, 0)),
-        _ => arith::integer(ir, ty, 0),
+    fn explain_plan(
+        &mut self,
+        ir: &Ir,
+        nest: &Nest,
+        actions: &[Action],
+        lanes: &[Result<Lanes, &'static str>],
+    ) {
+        for (number, lanes) in lanes.iter().enumerate() {
+            let (op, vectors) =
+                (nest.op(ir, number).op(), || actions.iter().flat_map(|it| &it.vectors));
+            if let Some(action) = actions.iter().find(|it| it.number == number && it.copies > 1) {
+                self.remark(ir, op, || {
+                    let jammed = if nest.is_innermost(number) { "" } else { " and jammed" };
+                    format!("this loop is unrolled{jammed}, {} trips at a time", action.copies)
+                });
+            }
+            if let Some((_, stages)) = vectors().find(|it| it.0 == number) {
+                let tested = actions
+                    .iter()
+                    .any(|it| it.vectors.iter().any(|it| it.0 == number) && !it.needs.is_empty());
+                let tests = if tested { ", if a run-time test finds no overlap" } else { "" };
+                self.remark(ir, op, || {
+                    format!("this loop is vectorized, {} trips at a time{tests}", widest(stages))
+                });
+            } else if nest.is_innermost(number)
+                && !vectors().any(|it| nest.loops[it.0].loops.contains(&number))
+            {
+                let reason = lanes.as_ref().err().unwrap_or(&plan::NO_GAIN);
+                self.remark(ir, op, || format!("this loop is not vectorized: {reason}"));
+            }
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 use ropt_ir::prelude::*;
 
-use super::estimate::{Cost, Profile, Shape, Vectors, trips_of};
+use super::estimate::{Cost, Shape, Vectors, trips_of};
 use super::guard::Needs;
 use super::jam;
 use super::lanes::{Lanes, Layout};
 use super::model::Nest;
+use super::profile::Profile;
 use super::vectorize::Stage;
 use crate::optimize::Costs;
 

@@ -90,15 +90,12 @@ impl Reduction {
 
     /// What each lane starts from.
     pub fn start(&self, ir: &mut Ir, init: Value, ty: Type) -> Value {
-        let (cx, lane) = (ir.cx(), ir.ty(init));
-        let neutral = match (self.kind, lane.as_float()) {
-            (CombiningKind::Add, Some(format)) => Attr::float_bits(cx, lane, format.round(-0.0)),
-            (CombiningKind::Mul, Some(format)) => Attr::float_bits(cx, lane, format.round(1.0)),
-            (CombiningKind::Add | CombiningKind::Xor, None) => Attr::int(cx, lane, 0),
-            (CombiningKind::Mul, None) => Attr::int(cx, lane, 1),
-            _ => return vector::Broadcast::build(ir, ty, init),
-        };
-        arith::splat(ir, ty, neutral)
+        match self.kind {
+            CombiningKind::Add | CombiningKind::Mul | CombiningKind::Xor => {
+                arith::splat(ir, ty, self.kind.neutral(ir.cx(), ir.ty(init)))
+            }
+            _ => vector::Broadcast::build(ir, ty, init),
+        }
     }
 
     /// The result, from the lanes and the value before the loop.

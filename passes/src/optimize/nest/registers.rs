@@ -266,8 +266,9 @@ fn only_if_it_runs(ir: &mut Ir, op: scf::For) {
 /// Puts an op under a condition. Without it, the result is 0.
 fn only_if(ir: &mut Ir, condition: Option<Value>, op: Op) -> Values {
     let Some(condition) = condition else { return ir.results(op).into() };
-    let zeros =
-        |ir: &mut Ir| ir.types(ir.results(op)).iter().map(|&ty| super::zero(ir, ty)).collect();
+    let zeros = |ir: &mut Ir| {
+        ir.types(ir.results(op)).iter().map(|&ty| ropt_dialects::arith::zero(ir, ty)).collect()
+    };
     let wrapper = super::guard::wrap(ir, op, condition, zeros);
     Values::from_slice(wrapper.results(ir))
 }

@@ -1,7 +1,7 @@
 //! Rewriting a loop so that its trips are the lanes of vectors. Loops inside it are shared by the lanes.
 
 use hashbrown::HashMap;
-use ropt_dialects::arith::{self, AddI, AndI, FastMath, IndexCast, Overflow, Select, SubI, XOrI};
+use ropt_dialects::arith::{self, AddI, AndI, FastMath, IndexCast, Select, SubI, XOrI};
 use ropt_dialects::{memref, scf, vector};
 use ropt_ir::DenseElements;
 use ropt_ir::prelude::*;
@@ -196,9 +196,8 @@ impl Emitter<'_> {
         if self.lanes.reductions.iter().any(|it| it.steps.contains(&op)) {
             // A lane's partial result may overflow where the running one did not.
             let cx = ir.cx();
-            if let Some(slot) = new.def.attr_slot(b"overflowFlags") {
-                ir.set_attr(made, slot, Some(Overflow::make(cx, Overflow::NONE)));
-            } else if let Some(slot) = new.def.attr_slot(b"fastmath") {
+            arith::clear_overflow_flags(ir, made);
+            if let Some(slot) = new.def.attr_slot(b"fastmath") {
                 let flags = ir
                     .attr(made, slot)
                     .and_then(|it| FastMath::get(cx, it))
@@ -315,7 +314,7 @@ impl Emitter<'_> {
                 }
                 let lanes = match mask {
                     Some(mask) => {
-                        let zeros = super::zero(ir, ty);
+                        let zeros = arith::zero(ir, ty);
                         vector::MaskedLoad::build(ir, ty, place[0], &place[1..], mask, zeros)
                     }
                     None => vector::Load::build(ir, ty, place[0], &place[1..]),

@@ -7,6 +7,7 @@ mod wide;
 mod words;
 
 use ropt_dialects::arith::*;
+use ropt_dialects::rewriting::build_plain;
 use ropt_dialects::{math, mem};
 use ropt_ir::prelude::*;
 
@@ -62,15 +63,12 @@ fn in_wider(ir: &mut Ir, env: &mut Env, op: Op, narrow: Type, wide: Type) -> Out
     let def = ir.def(op);
     if LOW_BITS_ONLY.contains(&def) || def == ShLI::DEF {
         // It loses its flags, since the bits above may now overflow.
-        let mut new = NewOp::new(def);
-        new.operands.extend(env.converted_all(ir, &Values::from_slice(ir.operands(op))));
+        let mut operands = env.converted_all(ir, &Values::from_slice(ir.operands(op)));
         if def == ShLI::DEF {
-            new.operands[1] = extended(ir, env, ir.operand(op, 1), false);
+            operands[1] = extended(ir, env, ir.operand(op, 1), false);
         }
-        new.result_types.push(wide);
-        new.fill_defaults(ir.cx());
-        let result = ir.create(&new);
-        env.replace_converted(ir, op, &[ir.result(result)]);
+        let result = build_plain(ir, def, &operands, wide);
+        env.replace_converted(ir, op, &[result]);
         Ok(())
     } else if def == AddUIExtended::DEF || def == math::FPowI::DEF {
         expand(ir, env, op)

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::iter::repeat_n;
 
+use ropt_dialects::rewriting::build_plain;
 use ropt_dialects::{arith, cf, func, mem, simd, vector};
 use ropt_ir::DenseElements;
 use ropt_ir::builtin::UnrealizedCast;
@@ -150,12 +151,7 @@ impl<'c> Builder<'_, 'c> {
 
     /// Makes an op that needs no attribute, and gives its result.
     pub(super) fn make(&mut self, def: &'static OpDef, operands: &[Value], ty: Type) -> Value {
-        let mut new = NewOp::new(def);
-        new.operands.extend(operands.iter().copied());
-        new.result_types.push(ty);
-        new.fill_defaults(self.cx());
-        let op = self.ir.create(&new);
-        self.ir.result(op)
+        build_plain(self.ir, def, operands, ty)
     }
 
     /// A row whose parts `make` builds from those of `rows` at each position. A repetition is built once.

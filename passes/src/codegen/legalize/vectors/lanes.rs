@@ -78,6 +78,14 @@ impl Builder<'_, '_> {
         Some(self.advance(address, at * self.part_of(value).lane_bytes()))
     }
 
+    /// Spills a part, and gives its slot and the address of a lane.
+    fn spill_part(&mut self, value: Value, at: usize) -> [Value; 2] {
+        let part = self.part_of(value);
+        self.take_detour(THROUGH_THE_STACK);
+        let slot = self.spill(&self.repeated(value, part.lanes), "lane");
+        [slot, self.advance(slot, at * part.lane_bytes())]
+    }
+
     /// A lane of a part.
     pub(super) fn lane(&mut self, (value, at): (Value, usize)) -> Value {
         let part = self.part_of(value);
@@ -95,9 +103,7 @@ impl Builder<'_, '_> {
         } else if self.can::<Extract>(part) {
             Extract::at(self.ir, value, &[(at as i64).into()])
         } else {
-            self.take_detour(THROUGH_THE_STACK);
-            let slot = self.spill(&self.repeated(value, part.lanes), "lane");
-            let address = self.advance(slot, at * part.lane_bytes());
+            let [_, address] = self.spill_part(value, at);
             mem::Load::build(self.ir, part.lane, address)
         }
     }
@@ -173,9 +179,7 @@ impl Builder<'_, '_> {
         } else if self.can::<Insert>(part) {
             Insert::at(self.ir, scalar, value, &[(at as i64).into()])
         } else {
-            self.take_detour(THROUGH_THE_STACK);
-            let slot = self.spill(&self.repeated(value, part.lanes), "lane");
-            let address = self.advance(slot, at * part.lane_bytes());
+            let [slot, address] = self.spill_part(value, at);
             mem::Store::create(self.ir, scalar, address);
             mem::Load::build(self.ir, part.ty, slot)
         }

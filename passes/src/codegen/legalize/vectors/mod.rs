@@ -41,17 +41,6 @@ pub(super) fn convert(machine: &Machine, cx: &Context, ty: Type) -> Option<Types
     Registers::new(machine, cx, if lane == [Type::I1] { &INTEGERS } else { &lane }).convert(cx, ty)
 }
 
-/// Lets an op wrap, if it had promised not to.
-fn clear_overflow_flags(ir: &mut Ir, op: Op) {
-    if ir.attr_named(op, "overflowFlags").is_some() {
-        ir.set_attr_named(
-            op,
-            "overflowFlags",
-            Some(arith::Overflow::make(ir.cx(), arith::Overflow::NONE)),
-        );
-    }
-}
-
 type Rewrite = fn(&mut Builder) -> Outcome;
 
 /// The ops that do not just do the same to each lane of one type, and what rewrites each.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use ropt_dialects::arith::clear_overflow_flags;
 use ropt_dialects::arith::*;
 use ropt_dialects::math::AbsI;
 use ropt_dialects::mem::lanes::{Gather, Scatter};
@@ -9,7 +10,6 @@ use ropt_dialects::vector::Broadcast;
 use ropt_ir::analysis::{IntRanges, Scope};
 use ropt_ir::prelude::*;
 
-use super::clear_overflow_flags;
 use super::registers::bits;
 use crate::codegen::legalize::promote::resize;
 

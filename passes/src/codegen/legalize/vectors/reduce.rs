@@ -4,6 +4,7 @@ use ropt_dialects::arith::{self, FastMath, IntPredicate};
 use ropt_dialects::math;
 use ropt_dialects::vector::{CombiningKind, Reduction, Shuffle};
 use ropt_ir::prelude::*;
+use smallvec::smallvec;
 
 use super::builder::{Builder, Row};
 
@@ -14,11 +15,6 @@ pub(super) fn is_basic(kind: CombiningKind) -> bool {
 }
 
 impl Builder<'_, '_> {
-    fn combine(&mut self, kind: CombiningKind, lhs: Value, rhs: Value) -> Value {
-        let part = self.part_of(lhs);
-        self.make(kind.arith_op(part.lane), &[lhs, rhs], part.ty)
-    }
-
     /// Combines values of one type in a balanced tree.
     fn tree(&mut self, kind: CombiningKind, values: &[Value]) -> Value {
         if let [one] = *values {
@@ -26,7 +22,7 @@ impl Builder<'_, '_> {
         }
         let (early, late) = values.split_at(values.len() / 2);
         let [early, late] = [early, late].map(|half| self.tree(kind, half));
-        self.combine(kind, early, late)
+        kind.combine(self.ir, early, late)
     }
 
     /// Combines the lanes of a row in any order.
@@ -58,7 +54,7 @@ impl Builder<'_, '_> {
                     &(first..first + used).map(|at| Some((value, at))).collect::<Vec<_>>(),
                 )
             });
-            value = self.combine(kind, low, high);
+            value = kind.combine(self.ir, low, high);
         }
         self.lane((value, 0))
     }
@@ -101,15 +97,15 @@ impl Builder<'_, '_> {
         let terms = match kind {
             Add | Mul if lane.is_float() && !is_free => self.scalars(&row).parts,
             And | Mul | MinUI | MaxSI if lane == Type::I1 => {
-                [self.fold_mask(And, &row)].into_iter().collect()
+                smallvec![self.fold_mask(And, &row)]
             }
             Or | MaxUI | MinSI if lane == Type::I1 => {
-                [self.fold_mask(Or, &row)].into_iter().collect()
+                smallvec![self.fold_mask(Or, &row)]
             }
-            _ if lane == Type::I1 => [self.fold_mask(Xor, &row)].into_iter().collect(),
-            _ => [self.fold(kind, &row)].into_iter().collect(),
+            _ if lane == Type::I1 => smallvec![self.fold_mask(Xor, &row)],
+            _ => smallvec![self.fold(kind, &row)],
         };
-        let all = acc.into_iter().chain(terms).reduce(|sum, term| self.combine(kind, sum, term));
+        let all = acc.into_iter().chain(terms).reduce(|sum, term| kind.combine(self.ir, sum, term));
         self.replace(all.as_slice())
     }
 }

@@ -1,16 +1,17 @@
 //! Where only the sum of a vector's lanes is ever read, it does not matter which lane a term is added to.
 //! So products of narrow integers can be added in pairs as they are made.
 
+use ropt_dialects::arith::clear_overflow_flags;
 use ropt_dialects::arith::{self, AddI, ExtSI, ExtUI, MulI};
 use ropt_dialects::math::AbsI;
 use ropt_dialects::simd::DotPairs;
 use ropt_dialects::vector::{CombiningKind, Reduction, Shuffle};
 use ropt_ir::prelude::*;
 
+use super::Unit;
 use super::builder::Builder;
 use super::narrow::{Widths, narrowed};
 use super::registers::Part;
-use super::{Unit, clear_overflow_flags};
 
 /// How many values a term may flow into on its way to the reductions.
 const MAX_SUMS: usize = 64;

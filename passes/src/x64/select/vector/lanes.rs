@@ -39,12 +39,6 @@ fn loaded(ir: &Ir, value: Value) -> Option<Address> {
     loaded_at(ir, value, 0, bytes_of(ir.cx(), ir.ty(value)))
 }
 
-/// A lane of a vector, with its number.
-pub(super) fn extracted(ir: &Ir, value: Value) -> Option<(Value, i64)> {
-    let op = ir.produced_by::<vector::Extract>(value)?;
-    Some((op.source(ir), only_lane(op.static_position(ir)).ok()?))
-}
-
 fn only_lane(position: &[i64]) -> Outcome<i64> {
     match *position {
         [lane] if lane >= 0 => Ok(lane),
@@ -100,7 +94,8 @@ fn replace_by_shuffle(ir: &mut Ir, env: &Env, op: Op, sources: [Value; 2], picks
 fn broadcast(ir: &mut Ir, env: &mut Env, op: vector::Broadcast) -> Outcome {
     let (scalar, result) = (op.source(ir), op.result(ir));
     let (ty, size) = (ir.ty(result), lane_size(ir, result)?);
-    let (source, lane) = extracted(ir, scalar).unwrap_or_else(|| (in_first_lane(ir, scalar), 0));
+    let (source, lane) =
+        vector::Extract::origin_of(ir, scalar).unwrap_or_else(|| (in_first_lane(ir, scalar), 0));
     let source = retype(ir, ty, source);
     let picks = Picks::of_lanes(size, std::iter::repeat_n(lane, simd::lanes(ir.cx(), ty)));
     replace_by_shuffle(ir, env, op.op(), [source; 2], picks);
@@ -134,7 +129,7 @@ fn extract(ir: &mut Ir, _: &mut Env, op: vector::Extract) -> Outcome {
 fn insert(ir: &mut Ir, env: &mut Env, op: vector::Insert) -> Outcome {
     let (scalar, into) = (op.value(ir), op.dest(ir));
     let (lane, size) = (only_lane(op.static_position(ir))?, lane_size(ir, into)?);
-    let (source, from) = match extracted(ir, scalar)
+    let (source, from) = match vector::Extract::origin_of(ir, scalar)
         .filter(|it| size.bytes() >= 4 && loaded(ir, it.0).is_none())
     {
         Some(found) => found,

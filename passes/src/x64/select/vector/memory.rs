@@ -66,7 +66,7 @@ pub(super) fn loaded_at(ir: &Ir, mut value: Value, mut offset: i64, bytes: i64) 
         offset += match ir.def(op) {
             def if def == simd::Low::DEF || def == vector::BitCast::DEF => 0,
             def if def == simd::High::DEF => size(value),
-            _ => super::lanes::extracted(ir, value)?.1 * size(value),
+            _ => ropt_dialects::vector::Extract::origin_of(ir, value)?.1 * size(value),
         };
         value = ir.operand(op, 0);
     }

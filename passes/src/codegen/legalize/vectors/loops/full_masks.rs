@@ -3,6 +3,7 @@
 
 use hashbrown::HashMap;
 use ropt_dialects::arith::IntPredicate::{Ne, Sge, Slt, Uge, Ult};
+use ropt_dialects::arith::clear_overflow_flags;
 use ropt_dialects::arith::{
     self, AddI, AndI, CmpI, DivUI, MaxSI, MinSI, MinUI, MulI, Select, SubI, TruncI,
 };
@@ -14,7 +15,6 @@ use ropt_ir::{Mapping, Severity};
 use super::{Loop, find};
 use crate::codegen::Machine;
 use crate::codegen::legalize::formula::formula;
-use crate::codegen::legalize::vectors::clear_overflow_flags;
 
 /// How many ops deep a mask or a bound is looked into.
 const MAX_DEPTH: u32 = 16;

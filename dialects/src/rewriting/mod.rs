@@ -1,10 +1,14 @@
-//! What the canonical patterns of several dialects share.
+//! What the patterns of several dialects share.
+
+mod stack;
 
 use ropt_ir::interpret::Int;
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
-use crate::ub;
+pub use self::stack::{frees_stack, takes_stack};
+pub(crate) use self::stack::{may_take_stack, require_bounded_stack};
+use crate::{arith, ub};
 
 /// The width of `index` that canonical patterns may assume. A pass puts it in [`Env::scratch`].
 /// Without it, they do only what is right for both 32 and 64 bits.
@@ -13,7 +17,7 @@ pub struct IndexWidth(pub Option<u32>);
 
 impl IndexWidth {
     /// The least and the greatest width that the lanes of a type may have.
-    pub fn range_of(env: &mut Env, ty: Type) -> (u32, u32) {
+    pub(crate) fn range_of(env: &mut Env, ty: Type) -> (u32, u32) {
         let known = ty.lane(env.cx()).bit_width().or(env.scratch::<Self>().0);
         known.map_or((32, 64), |width| (width, width))
     }
@@ -47,6 +51,23 @@ pub(crate) fn update(ir: &mut Ir, op: impl Into<Op>, mut new: NewOp) -> Outcome 
     Ok(())
 }
 
+/// Makes an op of one result whose attributes all have defaults, and gives that result.
+#[inline]
+pub fn build_plain(ir: &mut Ir, def: &'static OpDef, operands: &[Value], ty: Type) -> Value {
+    let mut new = NewOp::new(def);
+    new.operands.extend_from_slice(operands);
+    new.result_types.push(ty);
+    new.fill_defaults(ir.cx());
+    let op = ir.create(&new);
+    ir.result(op)
+}
+
+/// What a value is the negation of.
+pub(crate) fn negated(ir: &Ir, value: Value) -> Option<Value> {
+    let not = ir.produced_by::<arith::XOrI>(value)?;
+    (int(ir, not.rhs(ir)) == Some(-1)).then(|| not.lhs(ir))
+}
+
 /// Matches `ub.poison`.
 #[inline]
 pub fn poison(ir: &Ir, value: Value) -> bool {
@@ -54,7 +75,7 @@ pub fn poison(ir: &Ir, value: Value) -> bool {
 }
 
 /// Replaces an op's one result by poison.
-pub(crate) fn replace_by_poison(ir: &mut Ir, op: impl Into<Op>) -> Outcome {
+pub fn replace_by_poison(ir: &mut Ir, op: impl Into<Op>) -> Outcome {
     let op = op.into();
     let poison = ub::Poison::build(ir, ir.ty(ir.result(op)));
     replace_by(ir, op, poison)
@@ -145,52 +166,11 @@ pub(crate) fn assume_within(ir: &mut Ir, block: Block, condition: Value, holds: 
     if users.is_empty() {
         return false;
     }
-    let build = |ir: &mut Ir| crate::arith::Constant::build(ir, Attr::bool(holds));
+    let build = |ir: &mut Ir| arith::Constant::build(ir, Attr::bool(holds));
     let known = ir.build_at(ir.start_of(block), build);
     for user in users {
         let swap = |&operand: &Value| if operand == condition { known } else { operand };
         ir.set_operands(user, &ir.operands(user).iter().map(swap).collect::<Values>());
     }
     true
-}
-
-/// Whether an op needs stack memory: an alloca, or one that makes the fields of an unranked memref.
-#[inline]
-pub fn takes_stack(ir: &Ir, op: Op) -> bool {
-    use crate::memref::{Alloca, Cast, Reshape};
-    let is_unranked = |&it: &Value| {
-        !ir.ty(it).is_scalar() && matches!(ir.ty(it).kind(ir.cx()), TypeKind::UnrankedMemRef(..))
-    };
-    ir.is::<Alloca>(op)
-        || (ir.results(op).iter().any(is_unranked)
-            && (ir.is::<Cast>(op)
-                || ir.is::<Reshape>(op)
-                || ir.def(op).interface::<CallLike>().is_some()))
-}
-
-/// Whether the allocas in an op end with each run of its region. Upstream frees nothing at the end of a
-/// loop's body, and programs yield allocas from there.
-pub fn frees_stack(ir: &Ir, op: Op) -> bool {
-    ir.has(op, Traits::ALLOCATION_SCOPE)
-        && !ir.results(op).iter().any(|&it| ir.ty(it).is_memref(ir.cx()))
-}
-
-/// Whether an op in a block may take stack memory that lasts until control leaves the block.
-pub(crate) fn may_take_stack(ir: &Ir, block: Block, is_suspect: &impl Fn(Op) -> bool) -> bool {
-    ir.ops(block).any(|op| {
-        let mut inner = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
-        is_suspect(op)
-            || (!frees_stack(ir, op)
-                && inner.any(|it| ropt_ir::with_stack(|| may_take_stack(ir, it, is_suspect))))
-    })
-}
-
-/// Declines to dissolve a loop if the stack memory that its body takes would then pile up.
-pub(crate) fn require_bounded_stack(ir: &Ir, op: Op) -> Outcome {
-    let is_site = |op| takes_stack(ir, op);
-    let runs_once_per_scope = ir.parent(op).is_some_and(|parent| {
-        frees_stack(ir, parent) && ir.single_block(ir.regions(parent)[0]).is_some()
-    });
-    let is_safe = runs_once_per_scope || !may_take_stack(ir, ir.only_block(op, 0), &is_site);
-    require(is_safe, "its body takes stack memory")
 }
