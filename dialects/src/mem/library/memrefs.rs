@@ -78,7 +78,10 @@ fn write_elements(
     let (rank, depth) = (memref.sizes.len(), indices.len() + 1);
     let Some(&size) = memref.sizes.get(indices.len()) else {
         let bits = memory.load(memref.address(indices)?, memref.element, Loc::UNKNOWN)?.bits()?;
-        let integer = || sign_extend(bits as i64, element.bit_width().unwrap_or(64)).to_string();
+        let integer = || match element.bit_width() {
+            Some(width) => sign_extend(bits as i64, width).to_string(),
+            None => bits.to_string(),
+        };
         text.push_str(&decode_float(element, bits).map_or_else(integer, format_float));
         return Ok(());
     };

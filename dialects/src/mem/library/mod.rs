@@ -69,8 +69,9 @@ fn libm(name: &str, signature: &FunctionType) -> Option<Function> {
 /// The runner's functions that print one thing.
 fn runner(name: &str, signature: &FunctionType) -> Option<Function> {
     let format = match (name, &*signature.inputs) {
+        ("printI32", [Type::I32]) => "%d",
         ("printI64", [Type::I64]) => "%ld",
-        ("printU64", [Type::I64]) => "%lu",
+        ("printU64", [Type::I64]) | ("printInd", [Type::INDEX | Type::I64]) => "%lu",
         ("printF32", [Type::F32]) | ("printF64", [Type::F64]) => "%g",
         ("printOpen", []) => "( ",
         ("printClose", []) => " )",
