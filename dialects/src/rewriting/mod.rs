@@ -2,7 +2,7 @@
 
 mod stack;
 
-use ropt_ir::interpret::Int;
+use ropt_ir::interpret::{Datum, Int};
 use ropt_ir::prelude::*;
 use smallvec::SmallVec;
 
@@ -91,9 +91,10 @@ pub fn uniform(ir: &Ir, value: Value) -> Option<Attr> {
     }
 }
 
-/// The integer that a constant has in every lane, at a width, read as signed or as unsigned.
+/// The integer that a constant has in every lane, at a width, read as signed or as unsigned. `None` also
+/// if it is too wide to compute with.
 pub(crate) fn exact(ir: &Ir, value: Value, width: u32, is_signed: bool) -> Option<Int> {
-    let number = uniform(ir, value)?;
+    let number = uniform(ir, value).filter(|_| width <= Datum::MAX_WIDTH)?;
     let small = number.as_int(ir.cx()).map(Int::from);
     let number = small.or_else(|| number.as_big_int(ir.cx()).map(Int::from))?;
     Some(if is_signed { number.wrap_signed(width) } else { number.wrap_unsigned(width) })

@@ -8,8 +8,6 @@ use crate::{Attr, Context, DenseElements, Loc, Type, sign_extend, zero_extend};
 
 /// A vector with more lanes is refused, rather than filling the memory.
 const MAX_LANES: i64 = 1 << 24;
-/// A wider integer is refused, since dividing, printing and powers take more than linear time.
-const MAX_WIDTH: u32 = 8192;
 
 /// Where a poison value came from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -38,6 +36,9 @@ pub enum Datum {
 }
 
 impl Datum {
+    /// The most bits that are computed with, since products, quotients and digits take more than linear time.
+    pub const MAX_WIDTH: u32 = 8192;
+
     /// A poison scalar of unknown origin.
     pub const POISON: Datum = Datum::poison(Loc::UNKNOWN);
 
@@ -86,12 +87,10 @@ impl Datum {
 
     /// The width of a type's lanes, or `index_bits` if they have none.
     pub(super) fn lane_width(cx: &Context, ty: Type, index_bits: u32) -> Run<u32> {
-        match ty.lane(cx).bit_width().unwrap_or(index_bits) {
-            width @ ..=MAX_WIDTH => Ok(width),
-            _ => Err(Fault::unsupported(format!(
-                "has an integer past the limit of {MAX_WIDTH} bits"
-            ))),
-        }
+        let (width, limit) = (ty.lane(cx).bit_width().unwrap_or(index_bits), Self::MAX_WIDTH);
+        let too_wide =
+            || Fault::unsupported(format!("has an integer past the limit of {limit} bits"));
+        (width <= limit).then_some(width).ok_or_else(too_wide)
     }
 
     /// A value of type `ty` with `lane` in every lane, or `lane` itself if the type has none.

@@ -6,15 +6,31 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
-use ropt_ir::{Ir, Loc, Result, SymbolTable};
-
+use ropt_ir::def::FunctionLike;
+use ropt_ir::{Ir, Loc, Result, SymbolTable, Type, ensure};
 use ropt_passes::codegen::Toolchain;
 
 use super::{failure, files};
 
+/// C's start-up code calls `@main`, and would take any other result for an `int`.
 pub(super) fn require_main(ir: &Ir) -> Result {
     let main = SymbolTable::new(ir, ir.root())?.get(ir.cx().ident("main"));
-    main.map(drop).ok_or_else(|| failure("--run needs a function named @main"))
+    let main = main.ok_or_else(|| failure("--run needs a function named @main"))?;
+    let has_body = ir.regions(main).iter().any(|&region| ir.entry_block(region).is_some());
+    ensure!(ir, main, has_body, "must be a function with a body to be run");
+    let signature = ir.def(main).interface::<FunctionLike>().map(|it| it.signature(ir, main));
+    let gives_status = signature.is_none_or(|it| match *it.results {
+        [] | [Type::INDEX] => true,
+        [ty] => ty.as_integer().is_some_and(|(width, _)| width <= 64),
+        _ => false,
+    });
+    ensure!(
+        ir,
+        main,
+        gives_status,
+        "must return nothing, or an integer as its exit status, to be run"
+    );
+    Ok(())
 }
 
 /// Gives the program's exit status, or as a shell does, 128 plus the signal that ended it.

@@ -1,8 +1,7 @@
 //! The input, the output and standard error.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use ropt_ir::{Context, Diagnostic, Result};
@@ -65,13 +64,12 @@ fn replace(path: &Path, pieces: &[String]) -> io::Result<()> {
     if existing.as_ref().is_some_and(|it| !it.is_file() || is_descriptor(&path)) {
         return write_pieces(File::options().append(true).open(path)?, pieces);
     }
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(&path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    write_pieces(&mut file, pieces)?;
+    write_pieces(file.as_file_mut(), pieces)?;
     file.persist(&path)?;
     Ok(())
 }

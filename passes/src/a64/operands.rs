@@ -9,6 +9,7 @@ use ropt_ir::prelude::*;
 use super::immediates::{is_addend, is_bitmask, is_offset};
 use crate::codegen::isel::match_address;
 pub(super) use crate::codegen::isel::{fusable, may_contract, power_of_two, shift_count};
+use crate::codegen::queries::absorbable;
 
 /// An integer or pointer type, with the size at which it is computed.
 pub(super) fn register(ir: &Ir, ty: Type) -> Option<Size> {
@@ -69,12 +70,6 @@ pub(super) fn addend(ir: &Ir, value: Value) -> Option<i64> {
 pub(super) fn bitmask(ir: &Ir, value: Value) -> Option<i64> {
     let (number, size) = (ir.constant_int(value)?, register(ir, ir.ty(value))?);
     is_bitmask(number, size).then_some(number)
-}
-
-/// The op that makes a value, if the instruction at the cursor should do its work: nothing else needs it,
-/// and it is not from a block that runs less often.
-pub(super) fn absorbable(ir: &Ir, value: Value) -> Option<Op> {
-    ir.producer(value).filter(|&op| ir.has_one_use(value) && ir.block_of(op) == ir.cursor_block())
 }
 
 /// An absorbable shift by a constant, or product with a power of two.

@@ -5,8 +5,8 @@ use ropt_dialects::arith::Constant;
 use ropt_dialects::machine::MachineOp;
 use ropt_ir::prelude::*;
 
-use crate::codegen::fields::{immediate, keyword};
 use crate::codegen::isel::{Known, UpperBits};
+use crate::codegen::queries::{immediate, keyword};
 use crate::upper_bits;
 
 pub(super) static TABLE: &[(&[&OpDef], UpperBits)] = upper_bits! {

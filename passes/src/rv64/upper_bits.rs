@@ -5,8 +5,8 @@ use ropt_dialects::rv64::*;
 use ropt_ir::prelude::*;
 
 use super::operands::in_register;
-use crate::codegen::fields::{immediate, keyword};
 use crate::codegen::isel::{Known, UpperBits};
+use crate::codegen::queries::{immediate, keyword};
 use crate::upper_bits;
 
 const WORD: Known = Known::signed(32, 64);

@@ -11,6 +11,7 @@ use super::upper_halves::{clear_before, has_wide};
 use crate::codegen::Machine;
 use crate::codegen::isel::is_unchanged_since;
 use crate::codegen::materialize::is_pool_entry;
+use crate::codegen::queries::keyword;
 
 pub(super) fn run(ir: &mut Ir, machine: &Machine, body: Region) -> Result {
     let has_vex = machine.cpu >= V3;
@@ -44,11 +45,6 @@ pub(super) fn run(ir: &mut Ir, machine: &Machine, body: Region) -> Result {
         exits.into_iter().for_each(|exit| clear_before(ir, exit));
     }
     Ok(())
-}
-
-/// The first field of an op that is a `K`.
-fn keyword<K: for<'c> AttrType<Value<'c> = K>>(ir: &Ir, op: Op) -> Option<K> {
-    MachineOp::of(ir, op)?.keyword(ir)
 }
 
 /// Whether nothing needs a value after the op at the cursor, as far as that is quick to see.

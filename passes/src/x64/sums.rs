@@ -5,11 +5,7 @@ use ropt_dialects::machine::{Address, Base};
 use ropt_ir::prelude::*;
 
 use super::operands::{full_load, immediate};
-
-/// The op that makes a value, if the op at the cursor is its only user and in its block.
-fn absorbed(ir: &Ir, value: Value) -> Option<Op> {
-    ir.producer(value).filter(|&op| ir.has_one_use(value) && ir.block_of(op) == ir.cursor_block())
-}
+use crate::codegen::queries::absorbable;
 
 /// A value, and the constant that an op multiplies it by.
 fn product(ir: &Ir, op: Op) -> Option<(Value, i64)> {
@@ -41,7 +37,7 @@ fn two_terms(ir: &Ir, op: Op) -> Option<Address> {
     let sum = ir.cast::<AddI>(op).filter(|_| displaced(ir, op).is_none())?;
     let (a, b) = (sum.lhs(ir), sum.rhs(ir));
     let scaled =
-        |value| product(ir, absorbed(ir, value)?).filter(|(_, scale)| matches!(scale, 2 | 4 | 8));
+        |value| product(ir, absorbable(ir, value)?).filter(|(_, scale)| matches!(scale, 2 | 4 | 8));
     match (scaled(a), scaled(b)) {
         (_, Some(index)) => with(a, index),
         (Some(index), _) => with(b, index),
@@ -56,7 +52,7 @@ fn two_terms(ir: &Ir, op: Op) -> Option<Address> {
 pub(super) fn sum(ir: &Ir, value: Value) -> Option<Address> {
     let op = ir.producer(value)?;
     let Some((rest, offset)) = displaced(ir, op) else { return two_terms(ir, op) };
-    let terms = absorbed(ir, rest).and_then(|op| two_terms(ir, op));
+    let terms = absorbable(ir, rest).and_then(|op| two_terms(ir, op));
     i32::try_from(offset).ok()?;
     Some(Address { offset, ..terms.unwrap_or(Address::new(Base::Register(rest), 0)) })
 }

@@ -27,7 +27,7 @@
 // RUN: not ropt %s -o %t.d/no/folder 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 // RUN: ln -s cycle %t.d/cycle && not ropt %s -o %t.d/cycle 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 // RUN: not ropt %s -o /dev/full 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
-// UNWRITABLE: error: cannot write
+// UNWRITABLE: error: cannot write {{.*}} (os error {{[0-9]+}}){{$}}
 
 // A reader that has had enough is no error.
 // RUN: seq -f 'func.func private @f%g()' 9000 | ropt 2> %t.err | head -n 1 && test ! -s %t.err

@@ -5,6 +5,9 @@
 // RUN: test "$(ropt --run ../../../docs/examples/primes.mlir)" = 78498
 
 // RUN: echo 'func.func @other() { return }' | not ropt --run 2>&1 | grep 'needs a function named @main'
+// RUN: echo 'memref.global @main : memref<i8> = dense<1>' | not ropt --run 2>&1 | grep 'a function with a body'
+// RUN: echo 'func.func @main(%%a: f32) -> f32 { return %%a : f32 }' | not ropt --run 2>&1 | grep 'must return nothing'
+// RUN: echo 'func.func @main(%%a: i8) -> (i8, i8) { return %%a, %%a : i8, i8 }' | not ropt --run 2>&1 | grep 'must return'
 // RUN: sed s/printNewline/absent/ %s | not ropt --run 2>&1 | FileCheck %s --check-prefix=LINK
 // LINK: error: `cc` cannot link the program
 // LINK: absent

@@ -26,3 +26,16 @@ func.func @main() {
   vector.print %power : i16777215
   return
 }
+
+// -----
+
+// Whether the flag would still hold is not worked out.
+// CHECK-LABEL: @scaled
+// CHECK-NOT: overflow
+func.func @scaled(%x: i16777215) -> i16777215 {
+  %factor = arith.constant -3 : i16777215
+  %once = arith.muli %x, %factor overflow<nsw, nuw> : i16777215
+  %twice = arith.muli %once, %factor overflow<nsw, nuw> : i16777215
+  return %twice : i16777215
+}
+func.func @main() { return }

@@ -2,6 +2,7 @@
 
 use ropt_dialects::arith::IntPredicate::{Slt, Ugt};
 use ropt_dialects::math::*;
+use ropt_dialects::rewriting::build_plain;
 use ropt_dialects::{arith, func, mem};
 use ropt_ir::prelude::*;
 
@@ -86,13 +87,10 @@ pub(super) fn outline(ir: &mut Ir, env: &mut Env, op: Op) -> bool {
     env.request(name, move |ir| {
         let routine = func::Func::create(ir, name, Type::function(ir.cx(), &inputs, &[result]));
         routine.set_sym_visibility(ir, Some(ir.cx().ident("private")));
-        let (entry, mut new) = (ir.append_block(routine.body(ir), &inputs), NewOp::new(def));
-        new.operands.extend_from_slice(ir.args(entry));
-        new.result_types.push(result);
-        new.fill_defaults(ir.cx());
+        let entry = ir.append_block(routine.body(ir), &inputs);
         ir.build_at(Cursor::End(entry), |ir| {
-            let made = ir.create(&new);
-            func::Return::create(ir, &[ir.result(made)]);
+            let made = build_plain(ir, def, &Values::from_slice(ir.args(entry)), result);
+            func::Return::create(ir, &[made]);
         });
         Ok(())
     });
