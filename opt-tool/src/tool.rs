@@ -71,7 +71,8 @@ impl Tool {
         self
     }
 
-    /// Adds a pass, in place of any other of its name. It gets a flag.
+    /// Adds a pass, in place of any other of its name. It gets a flag, so [`Tool::main`] fails if there is one
+    /// of that name already.
     pub fn pass(mut self, pass: PassDef) -> Self {
         self.passes.retain(|known| known.name != pass.name);
         self.passes.push(pass);
@@ -101,6 +102,9 @@ impl Tool {
     }
 
     /// A new context that knows the dialects.
+    ///
+    /// # Panics
+    /// If two of them have one name.
     pub fn context(&self) -> Context {
         let mut cx = Context::new();
         let machines = self.targets.iter().map(|target| target.dialect());

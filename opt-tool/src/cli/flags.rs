@@ -20,11 +20,25 @@ A flag takes one dash or two, and =false turns a switch off.";
 /// Reads the process's arguments. `--help` and `--version` come back as errors.
 pub(super) fn read(tool: &Tool) -> Result<ArgMatches, clap::Error> {
     let arguments = with_two_dashes(std::env::args_os());
-    command(tool).try_get_matches_from(&arguments).or_else(|error| match error.kind() {
+    let flags = command(tool);
+    if let Some(name) = taken_name(tool, &flags) {
+        let text =
+            format!("the command line has another use for `{name}`, so no pass can be named so\n");
+        return Err(clap::Error::raw(ErrorKind::ArgumentConflict, text));
+    }
+    flags.try_get_matches_from(&arguments).or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp => command(tool)
             .mut_args(without_switch_value)
             .try_get_matches_from([&program(tool), "--help"]),
         _ => Err(error),
+    })
+}
+
+/// The name of a pass whose flag would clash with another.
+fn taken_name(tool: &Tool, flags: &Command) -> Option<&'static str> {
+    tool.passes().iter().map(|pass| pass.name).find(|&name| {
+        matches!(name, "help" | "version" | "o" | "p")
+            || flags.get_arguments().filter(|flag| flag.get_id() == name).count() > 1
     })
 }
 
@@ -167,4 +181,23 @@ fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
         if is_long && !past_flags { format!("-{text}").into() } else { argument }
     };
     arguments.map(respell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use ropt_ir::pass::PassDef;
+
+    use super::*;
+
+    #[test]
+    fn a_pass_cannot_take_the_name_of_a_flag() {
+        let taken = |name| {
+            let tool = Tool::new().pass(PassDef::new(name, "", |_| unreachable!()));
+            taken_name(&tool, &command(&tool))
+        };
+        assert_eq!(
+            ["explain", "help", "cse", "mine"].map(taken),
+            [Some("explain"), Some("help"), None, None]
+        );
+    }
 }
