@@ -2,23 +2,28 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 const SHARDS: usize = 16;
+const RECENT: usize = 2048;
 
 /// Gives each distinct value one index. Indices depend on thread timing, so they never order anything.
 pub(crate) struct Interner<T> {
     values: boxcar::Vec<T>,
     /// Each entry keeps its hash, so that growing never hashes a large value again.
     shards: [Mutex<HashTable<(u64, u32)>>; SHARDS],
+    /// By a value's hash, a guess at its index. A right guess saves the lock, which threads would fight for.
+    recent: Box<[AtomicU32; RECENT]>,
     hasher: DefaultHashBuilder,
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { values: boxcar::Vec::new(), shards: Default::default(), hasher: Default::default() }
+        let (values, shards, hasher) = Default::default();
+        Self { values, shards, recent: Box::new([const { AtomicU32::new(0) }; RECENT]), hasher }
     }
 }
 
@@ -36,14 +41,20 @@ impl<T> Interner<T> {
         T: Borrow<Q>,
     {
         let hash = self.hasher.hash_one(key.borrow());
+        let recent = &self.recent[(hash >> 16) as usize % RECENT];
+        let guess = recent.load(Ordering::Relaxed);
+        if self.values.get(guess as usize).is_some_and(|it| it.borrow() == key.borrow()) {
+            return guess;
+        }
         let shard = &self.shards[(hash >> 32) as usize % SHARDS];
         let mut table = shard.lock().unwrap_or_else(PoisonError::into_inner);
         let same = |&(_, index): &(u64, u32)| self.get(index).borrow() == key.borrow();
-        if let Some(&(_, index)) = table.find(hash, same) {
-            return index;
-        }
-        let index = self.values.push(own(key)) as u32;
-        table.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+        let index = table.find(hash, same).map(|&(_, index)| index).unwrap_or_else(|| {
+            let index = self.values.push(own(key)) as u32;
+            table.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+            index
+        });
+        recent.store(index, Ordering::Relaxed);
         index
     }
 }

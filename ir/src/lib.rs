@@ -21,6 +21,7 @@ pub mod prelude;
 pub mod print;
 pub mod rewrite;
 mod source;
+mod split;
 mod stack;
 mod storage;
 mod symbols;

@@ -172,6 +172,7 @@ impl Parser<'_> {
 
     fn distinct(&mut self, ty: Option<Type>) -> Result<Attr> {
         static IDENTITIES: AtomicU64 = AtomicU64::new(0);
+        self.refuse_as_scout()?;
         let (cx, loc) = (self.cx(), self.loc());
         self.advance();
         self.expect("[")?;

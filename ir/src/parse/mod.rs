@@ -15,6 +15,9 @@ mod op;
 mod parsed_op;
 mod region;
 mod resources;
+mod scope;
+mod scouts;
+mod segment;
 mod shaped;
 mod tokens;
 mod types;
@@ -32,12 +35,17 @@ pub use self::names::ValueName;
 pub use self::parsed_op::ParsedOp;
 pub use self::region::Argument;
 use self::resources::Resources;
+use self::scouts::{BYTES_WORTH_SCOUTS, Role};
 use crate::{
-    Attr, Context, Diagnostic, Ir, Loc, Location, Result, SourceFile, SourceId, Type, builtin,
+    Attr, Context, Diagnostic, Ir, Loc, Location, Mapping, Result, SourceFile, SourceId, Type,
+    builtin,
 };
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
 pub const MAX_NESTING: usize = 1100;
+
+/// How many ops, values, blocks and regions a text may have, all counted together. It leaves passes room.
+pub const MAX_PARTS: usize = crate::storage::MAX_HANDLES / 2;
 
 /// Reads a source file. Ops that are not inside one module are put into one. Nothing is verified.
 pub fn parse(cx: &Context, source: SourceId) -> Result<Ir<'_>> {
@@ -47,12 +55,20 @@ pub fn parse(cx: &Context, source: SourceId) -> Result<Ir<'_>> {
 /// Reads a range of a source file's bytes as if it were all of it.
 pub fn parse_part(cx: &Context, source: SourceId, part: Range<usize>) -> Result<Ir<'_>> {
     let file = cx.source(source);
-    Parser::new(cx, Some(file), &file.text[..part.end], part.start).file()
+    let parser = || Parser::new(cx, Some(file), &file.text[..part.end], part.start);
+    // Only a reader on its own is sure to meet the first error first.
+    if part.len() >= BYTES_WORTH_SCOUTS
+        && rayon::current_num_threads() > 1
+        && let Ok(ir) = parser().file(true)
+    {
+        return Ok(ir);
+    }
+    parser().file(false)
 }
 
 /// Reads text that is in no source file, such as a support routine. Its ops have no locations.
 pub fn parse_text<'c>(cx: &'c Context, text: &'c str) -> Result<Ir<'c>> {
-    Parser::new(cx, None, text, 0).file()
+    Parser::new(cx, None, text, 0).file(false)
 }
 
 #[cold]
@@ -63,6 +79,12 @@ fn deep<'c, T>(parser: &mut Parser<'c>, parse: impl FnOnce(&mut Parser<'c>) -> T
 #[cold]
 fn too_deep(loc: Loc) -> Diagnostic {
     Diagnostic::error(loc, format!("this is nested past the limit of {MAX_NESTING} levels"))
+}
+
+#[cold]
+fn too_large(loc: Loc) -> Diagnostic {
+    let message = format!("this passes the limit of {MAX_PARTS} ops, values, blocks and regions");
+    Diagnostic::error(loc, message)
 }
 
 /// A recursive-descent parser, which ops with syntax of their own drive.
@@ -85,6 +107,13 @@ pub struct Parser<'c> {
     resources: Resources,
     /// The dialect of an op whose name has none.
     default_dialect: &'static str,
+    /// What a scout took that to be, in a region whose op it has not seen.
+    guessed_dialect: Option<&'static str>,
+    role: Role<'c>,
+    /// The offset from which a parser that is not alone has more to do between two ops.
+    next_stop: usize,
+    /// A buffer for taking in what scouts have read.
+    mapping: Mapping,
     depth: usize,
     /// The greatest depth so far, with aliases expanded.
     deepest: usize,
@@ -103,13 +132,17 @@ impl<'c> Parser<'c> {
             text,
             token: lex(text, start),
             previous_end: start,
-            names: Names::default(),
+            names: Names::new(text),
             aliases: HashMap::new(),
             known_types: HashMap::new(),
             distinct: HashMap::new(),
             deferred_locations: Vec::new(),
             resources: Resources::default(),
             default_dialect: "builtin",
+            guessed_dialect: None,
+            role: Role::Alone,
+            next_stop: usize::MAX,
+            mapping: Mapping::default(),
             depth: 0,
             deepest: 0,
             expanded: 0,
@@ -143,8 +176,8 @@ impl<'c> Parser<'c> {
     }
 
     /// Sizes the arenas from a count of the marks that ops, operands and blocks are written with.
-    fn reserve(&mut self) {
-        let text = &self.text.as_bytes()[self.token.start..];
+    fn reserve(&mut self, range: Range<usize>) {
+        let text = &self.text.as_bytes()[range];
         let [lines, names, labels, opened] =
             [b'\n', b'%', b'^', b'{'].map(|byte| memchr::memchr_iter(byte, text).count());
         let ops = lines.saturating_sub(labels / 3).min(text.len() / 16);
@@ -152,8 +185,26 @@ impl<'c> Parser<'c> {
         self.ir.reserve_blocks((opened + labels / 2).min(text.len() / 64));
     }
 
-    fn file(mut self) -> Result<Ir<'c>> {
-        self.reserve();
+    /// Refuses to make this many more parts of IR, if they would pass [`MAX_PARTS`].
+    #[inline]
+    fn check_room(&self, more: usize) -> Result {
+        if self.ir.part_count() + more <= MAX_PARTS { Ok(()) } else { Err(too_large(self.loc())) }
+    }
+
+    fn top_level(&mut self) -> Result {
+        self.reserve(self.token.start..self.text.len());
+        loop {
+            let body = self.catch_up(self.ir.body())?;
+            match self.kind() {
+                TokenKind::End => return Ok(()),
+                TokenKind::Hash | TokenKind::Bang => self.alias()?,
+                _ if self.at("{-#") => self.resource_section()?,
+                _ => self.op(body)?,
+            }
+        }
+    }
+
+    fn file(mut self, has_scouts: bool) -> Result<Ir<'c>> {
         if let Some(file) = self.file {
             let name = self.cx().ident(&file.name);
             let whole_file = Location::File { name, start: (0, 0), end: (0, 0) };
@@ -161,14 +212,10 @@ impl<'c> Parser<'c> {
         }
         let body = self.ir.body();
         self.names.open_region();
-        loop {
-            match self.kind() {
-                TokenKind::End => break,
-                TokenKind::Hash | TokenKind::Bang => self.alias()?,
-                _ if self.at("{-#") => self.resource_section()?,
-                _ => self.op(body)?,
-            }
+        while matches!(self.kind(), TokenKind::Hash | TokenKind::Bang) {
+            self.alias()?;
         }
+        if has_scouts { self.with_scouts(Self::top_level) } else { self.top_level() }?;
         self.close_region()?;
         self.check_all_values_defined()?;
         self.resolve_deferred_locations()?;

@@ -1,76 +1,45 @@
 //! The names of values and blocks, which may be used before they are defined.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 
+use super::scope::Scopes;
 use super::{Parser, TokenKind, lex};
 use crate::{Block, Cursor, Diagnostic, Loc, Origin, Result, Type, Value, builtin};
 
 /// `%name` or `%name#2`, read but not yet looked up.
 #[derive(Clone, Copy, Debug)]
 pub struct ValueName {
-    start: u32,
-    end: u32,
-    number: u32,
+    pub(super) start: u32,
+    pub(super) end: u32,
+    pub(super) number: u32,
 }
 
-/// The text of a name. Most names fit a word, which hashes and compares with no call.
-#[derive(Clone, Copy, Eq)]
-struct Key<'c> {
-    /// The last eight bytes.
-    tail: u64,
-    /// What comes between the `%` and those.
-    head: &'c [u8],
+pub(super) struct BlockName {
+    pub(super) block: Block,
+    pub(super) first_seen: usize,
+    pub(super) defined: bool,
 }
 
-impl PartialEq for Key<'_> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.tail == other.tail && self.head.iter().eq(other.head)
-    }
-}
+/// Stand-ins for values that are not yet defined, with their first uses.
+pub(super) type Waiting<'c> = HashMap<&'c str, BTreeMap<u32, (ValueName, Value)>>;
 
-impl Hash for Key<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.tail);
-        if !self.head.is_empty() {
-            state.write(self.head);
-        }
-    }
-}
-
-/// A value, or the first of several results that share a name.
-#[derive(Clone, Copy)]
-struct Definition {
-    first: Value,
-    count: u32,
-    loc: Loc,
-}
-
-struct BlockName {
-    block: Block,
-    first_seen: usize,
-    defined: bool,
-}
-
-#[derive(Default)]
 pub(super) struct Names<'c> {
-    values: HashMap<Key<'c>, Definition>,
-    /// The keys of `values`, oldest first.
-    defined: Vec<Key<'c>>,
-    /// Stand-ins for values that are not yet defined, with their first uses.
-    forward: HashMap<&'c str, BTreeMap<u32, (ValueName, Value)>>,
-    /// Per open region, the length of `defined` at its start, and its blocks.
-    regions: Vec<(usize, HashMap<&'c str, BlockName>)>,
+    pub(super) values: Scopes<'c>,
+    pub(super) waiting: Waiting<'c>,
+    /// The blocks of each open region.
+    pub(super) regions: Vec<HashMap<&'c str, BlockName>>,
 }
 
-impl Names<'_> {
+impl<'c> Names<'c> {
+    pub(super) fn new(text: &'c str) -> Self {
+        Self { values: Scopes::new(text), waiting: Waiting::new(), regions: Vec::new() }
+    }
+
     pub(super) fn open_region(&mut self) {
-        self.regions.push((self.defined.len(), HashMap::new()));
+        self.values.open();
+        self.regions.push(HashMap::new());
     }
 }
 
@@ -132,33 +101,23 @@ impl<'c> Parser<'c> {
         self.loc_at(name.start as usize)
     }
 
-    /// The value of a name, which must have this type.
+    /// The value of a name, which must have this type. It may be a stand-in that is replaced later.
     #[inline]
     pub fn resolve(&mut self, name: ValueName, ty: Type) -> Result<Value> {
-        let known = self.names.values.get(&self.key(name)).and_then(|&it| self.member(it, name));
+        let known = self.names.values.get(name);
+        let known = known.and_then(|it| self.member(it.first?, it.count, name));
         let value = known.unwrap_or_else(|| self.stand_in(name, ty));
         if self.ir.ty(value) == ty { Ok(value) } else { Err(self.type_clash(name, ty, value)) }
     }
 
-    #[inline]
-    fn key(&self, name: ValueName) -> Key<'c> {
-        let (text, start) = (&self.text.as_bytes()[..name.end as usize], name.start as usize + 1);
-        let length = (text.len() - start).min(8);
-        let tail = match text.last_chunk() {
-            Some(&word) => u64::from_le_bytes(word) >> (64 - 8 * length),
-            None => text[start..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        Key { tail, head: &text[start..text.len() - length] }
-    }
-
     /// The value of a group that the name's number picks.
     #[inline]
-    fn member(&self, group: Definition, name: ValueName) -> Option<Value> {
+    fn member(&self, first: Value, count: u32, name: ValueName) -> Option<Value> {
         match name.number {
-            0 => Some(group.first),
+            0 => Some(first),
             number
-                if number < group.count
-                    && let Origin::Result(op, first) = self.ir.origin(group.first) =>
+                if number < count
+                    && let Origin::Result(op, first) = self.ir.origin(first) =>
             {
                 Some(self.ir.results(op)[(first + number) as usize])
             }
@@ -178,51 +137,57 @@ impl<'c> Parser<'c> {
     #[cold]
     fn stand_in(&mut self, name: ValueName, ty: Type) -> Value {
         let (text, loc) = (self.spelling(name).0, self.name_loc(name));
-        let waiting = self.names.forward.entry(text).or_default();
-        if let Some(&(_, value)) = waiting.get(&name.number) {
-            return value;
-        }
-        let cast =
-            self.ir.build_at(Cursor::Nowhere, |ir| builtin::UnrealizedCast::create(ir, &[ty], &[]));
-        self.ir.set_loc(cast.into(), loc);
-        waiting.insert(name.number, (name, self.ir.result(cast.into())));
-        self.ir.result(cast.into())
+        let waiting = self.names.waiting.entry(text).or_default().entry(name.number);
+        let &mut (_, value) = waiting.or_insert_with(|| {
+            let make = |ir: &mut crate::Ir| builtin::UnrealizedCast::create(ir, &[ty], &[]);
+            let cast = self.ir.build_at(Cursor::Nowhere, make).into();
+            self.ir.set_loc(cast, loc);
+            (name, self.ir.result(cast))
+        });
+        let meaning = self.names.values.entry(name);
+        meaning.is_awaited = true;
+        meaning.first = meaning.first.or((name.number == 0).then_some(value));
+        value
     }
 
     /// Gives a name to one value, or to a group that is used as `%name#0` and so on.
     #[inline]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result {
-        let (key, group) = (self.key(name), Definition { first, count, loc: self.name_loc(name) });
-        if !self.names.forward.is_empty() {
-            self.replace_stand_ins(name, group)?;
+        let before = self.names.values.define(name, first, count);
+        if before.is_awaited {
+            self.replace_stand_ins(name, first, count)?;
         }
-        match self.names.values.entry(key) {
-            Entry::Vacant(entry) => entry.insert(group),
-            Entry::Occupied(earlier) => {
-                let earlier = earlier.get().loc;
-                return Err(defined_twice(self.spelling(name).0, group.loc, earlier));
-            }
-        };
-        self.names.defined.push(key);
+        if before.count > 0 {
+            let (loc, earlier) = (self.name_loc(name), self.name_loc(before.name()));
+            return Err(defined_twice(self.spelling(name).0, loc, earlier));
+        }
         Ok(())
+    }
+
+    /// Whether a name is in scope, or a use is waiting for it.
+    pub(super) fn is_taken(&self, name: ValueName) -> bool {
+        self.names.values.get(name).is_some_and(|it| it.count > 0)
+            || self.names.waiting.contains_key(self.spelling(name).0)
     }
 
     /// Refuses a name for a region's argument that is used before the region.
     #[inline]
     pub(super) fn check_unused(&self, name: ValueName) -> Result {
         let text = self.spelling(name).0;
-        let Some(&(used, _)) = self.names.forward.get(text).and_then(|uses| uses.get(&0)) else {
+        let Some(&(used, _)) = self.names.waiting.get(text).and_then(|uses| uses.get(&0)) else {
             return Ok(());
         };
         let error = Diagnostic::error(self.name_loc(name), format!("`{text}` is already in use"));
         Err(error.note(self.name_loc(used), "it is used here, outside the region"))
     }
 
-    fn replace_stand_ins(&mut self, name: ValueName, group: Definition) -> Result {
+    #[cold]
+    fn replace_stand_ins(&mut self, name: ValueName, first: Value, count: u32) -> Result {
         let text = self.spelling(name).0;
-        for (number, (used, stand_in)) in self.names.forward.remove(text).unwrap_or_default() {
-            let Some(value) = self.member(group, used) else {
-                self.names.forward.entry(text).or_default().insert(number, (used, stand_in));
+        for (number, (used, stand_in)) in self.names.waiting.remove(text).unwrap_or_default() {
+            let Some(value) = self.member(first, count, used) else {
+                self.names.waiting.entry(text).or_default().insert(number, (used, stand_in));
+                self.names.values.entry(name).is_awaited = true;
                 continue;
             };
             if self.ir.ty(value) != self.ir.ty(stand_in) {
@@ -234,11 +199,16 @@ impl<'c> Parser<'c> {
     }
 
     fn block_name(&mut self) -> Result<&mut BlockName> {
+        self.check_room(1)?;
         let (first_seen, name) =
             (self.token.start, self.expect_kind(TokenKind::Block, "a block such as `^bb1`")?);
-        let (_, blocks) = self.names.regions.last_mut().expect("a region is open");
+        Ok(self.block_named(name, first_seen))
+    }
+
+    pub(super) fn block_named(&mut self, name: &'c str, first_seen: usize) -> &mut BlockName {
+        let blocks = self.names.regions.last_mut().expect("a region is open");
         let new = || BlockName { block: self.ir.create_block(&[]), first_seen, defined: false };
-        Ok(blocks.entry(name).or_insert_with(new))
+        blocks.entry(name).or_insert_with(new)
     }
 
     /// Reads `^name`.
@@ -258,9 +228,10 @@ impl<'c> Parser<'c> {
     }
 
     pub(super) fn close_region(&mut self) -> Result {
-        let (start, blocks) = self.names.regions.pop().expect("a region is open");
-        for name in self.names.defined.drain(start..) {
-            self.names.values.remove(&name);
+        let blocks = self.names.regions.pop().expect("a region is open");
+        self.names.values.close();
+        if self.names.waiting.is_empty() && !matches!(self.role, super::Role::Scout) {
+            self.names.values.forget_ended();
         }
         let missing =
             blocks.iter().filter(|(_, it)| !it.defined).map(|(name, it)| (it.first_seen, name));
@@ -270,7 +241,7 @@ impl<'c> Parser<'c> {
     }
 
     pub(super) fn check_all_values_defined(&self) -> Result {
-        let waiting = self.names.forward.values().flatten().map(|(_, &(name, _))| name);
+        let waiting = self.names.waiting.values().flatten().map(|(_, &(name, _))| name);
         waiting.min_by_key(|name| name.start).map_or(Ok(()), |name| {
             let message = match self.spelling(name) {
                 (text, 0) => format!("`{text}` is not defined"),

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::segment::UNSEEN_DIALECT;
 use super::tokens::unescape;
 use super::{ParsedOp, Parser, TokenKind, ValueName};
 use crate::builtin::Unregistered;
@@ -25,26 +26,43 @@ impl Parser<'_> {
             self.expect("=")?;
         }
         let (loc, named) = (self.loc(), names.iter().map(|(_, count)| count).sum());
-        let mut new;
         match self.kind() {
             TokenKind::Word => {
-                let op = self.custom_op(named)?;
-                new = NewOp::new(op.def);
-                self.finish_op(op, &mut new)?;
+                let mut op = self.custom_op(named)?;
+                self.finish_op(&mut op)?;
+                self.add_op(&op.new, (start, loc), &names, block)?;
+                self.spare_ops.push(op);
+                Ok(())
             }
-            TokenKind::String => new = self.generic_op()?,
-            _ => return Err(self.expected("an op")),
+            TokenKind::String => {
+                let new = self.generic_op()?;
+                self.add_op(&new, (start, loc), &names, block)
+            }
+            _ => Err(self.expected("an op")),
         }
-        if named != 0 && named != new.result_types.len() {
-            let message =
-                format!("the op has {} results, but {named} are named", new.result_types.len());
+    }
+
+    /// Makes an op that has been read up to its location. `start` and `loc` are those of its first result
+    /// and its name.
+    #[inline(always)]
+    fn add_op(
+        &mut self,
+        new: &NewOp,
+        (start, loc): (Loc, Loc),
+        names: &[(ValueName, usize)],
+        block: Block,
+    ) -> Result {
+        let (named, results) = (names.iter().map(|it| it.1).sum::<usize>(), new.result_types.len());
+        if named != 0 && named != results {
+            let message = format!("the op has {results} results, but {named} are named");
             return Err(Diagnostic::error(start, message));
         }
+        self.check_room(1 + results)?;
         let loc = self.trailing_location()?.unwrap_or(loc);
         self.ir.set_cursor(Cursor::End(block));
         self.ir.set_cursor_loc(loc);
-        let (op, mut first) = (self.ir.create(&new), 0);
-        for &(name, count) in &names {
+        let (op, mut first) = (self.ir.create(new), 0);
+        for &(name, count) in names {
             self.define(name, self.ir.results(op)[first], count as u32)?;
             first += count;
         }
@@ -61,13 +79,10 @@ impl Parser<'_> {
 
     fn custom_op(&mut self, named_results: usize) -> Result<Box<ParsedOp>> {
         let (loc, name) = (self.loc(), self.advance());
-        let in_default_dialect = || {
-            let mut full = SmallVec::<[u8; 64]>::from_slice(self.default_dialect.as_bytes());
-            full.push(b'.');
-            full.extend_from_slice(name.as_bytes());
-            self.cx().op_def(str::from_utf8(&full).ok()?)
-        };
-        let def = self.cx().op_def(name).or_else(in_default_dialect);
+        let def = self.cx().op_def(name).or_else(|| match self.default_dialect {
+            UNSEEN_DIALECT => self.guess_op(name),
+            dialect => self.op_in_dialect(dialect, name),
+        });
         let def = def.ok_or_else(|| self.unknown_op(name, loc))?;
         let mut op = self.start_op(def, loc, named_results);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, def.default_dialect);
@@ -78,6 +93,13 @@ impl Parser<'_> {
         }
         self.default_dialect = outer_dialect;
         Ok(op)
+    }
+
+    pub(super) fn op_in_dialect(&self, dialect: &str, name: &str) -> Option<&'static OpDef> {
+        let mut full = SmallVec::<[u8; 64]>::from_slice(dialect.as_bytes());
+        full.push(b'.');
+        full.extend_from_slice(name.as_bytes());
+        self.cx().op_def(str::from_utf8(&full).ok()?)
     }
 
     #[cold]

@@ -18,12 +18,13 @@ pub struct ParsedOp {
     operands: Vec<(OperandSlot, ValueName)>,
     /// The types that were given for operands and results.
     types: Vec<(Slot, Type)>,
-    attrs: Vec<Option<Attr>>,
     /// Attributes that it does not declare.
     pub extra_attrs: Vec<NamedAttr>,
     /// Its successors, in the order of their declaration.
     pub successors: Vec<Block>,
     regions: Vec<(RegionSlot, Region)>,
+    /// Its declared attributes, and once it is finished, all of it.
+    pub(super) new: NewOp,
 }
 
 impl ParsedOp {
@@ -62,12 +63,12 @@ impl ParsedOp {
 
     /// Sets a declared attribute.
     pub fn set_attr(&mut self, slot: AttrSlot, value: Attr) {
-        self.attrs[usize::from(slot.0)] = Some(value);
+        self.new.attrs[usize::from(slot.0)] = Some(value);
     }
 
     /// A declared attribute, if it has been read.
     pub fn attr(&self, slot: AttrSlot) -> Option<Attr> {
-        self.attrs[usize::from(slot.0)]
+        self.new.attrs[usize::from(slot.0)]
     }
 
     /// Adds a region to a group.
@@ -108,6 +109,26 @@ impl ParsedOp {
         Ok(())
     }
 
+    #[inline]
+    fn collect_result_types(&mut self, classes: &[Option<Type>]) -> Result {
+        for (index, result) in (0..).zip(self.def.results) {
+            let start = self.new.result_types.len();
+            for &(_, ty) in self.types.iter().filter(|it| it.0 == Slot::Result(index)) {
+                self.new.result_types.push(ty);
+            }
+            if self.new.result_types.len() == start && result.arity == Arity::One {
+                let ty = classes[usize::from(result.class)].ok_or_else(|| self.untyped(result))?;
+                self.new.result_types.push(ty);
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn miscount(&self, value: &ValueDef) -> Diagnostic {
+        self.error(format!("needs as many types as values for `{}`", value.name))
+    }
+
     #[cold]
     fn untyped(&self, value: &ValueDef) -> Diagnostic {
         self.error(format!("has types from which that of `{}` does not follow", value.name))
@@ -128,21 +149,24 @@ impl Parser<'_> {
                 named_results,
                 operands: Vec::new(),
                 types: Vec::new(),
-                attrs: Vec::new(),
                 extra_attrs: Vec::new(),
                 successors: Vec::new(),
                 regions: Vec::new(),
+                new: NewOp::new(def),
             })
         });
         (op.def, op.loc, op.named_results) = (def, loc, named_results);
-        op.attrs.resize(def.attrs.len(), None);
+        op.operands.clear();
+        op.types.clear();
+        op.new = NewOp::new(def);
         op
     }
 
-    pub(super) fn finish_op(&mut self, mut op: Box<ParsedOp>, new: &mut NewOp) -> Result {
+    /// Fills in `op.new`.
+    #[inline]
+    pub(super) fn finish_op(&mut self, op: &mut ParsedOp) -> Result {
         let (cx, def) = (self.cx(), op.def);
-        new.attrs.iter_mut().zip(&op.attrs).for_each(|(slot, &value)| *slot = value);
-        new.fill_defaults(cx);
+        op.new.fill_defaults(cx);
         let mut classes = def.unknown_types();
         let classes = &mut classes[..];
         for &(slot, ty) in &op.types {
@@ -151,54 +175,50 @@ impl Parser<'_> {
             }
         }
         op.check_sources(cx, classes)?;
-        infer_types(cx, def, &new.attrs, classes);
-
-        for (index, operand) in (0..).zip(def.operands) {
-            let (slot, start) = (OperandSlot(index), new.operands.len());
-            let mut given = op.types(Slot::Operand(index)).peekable();
-            let implied = classes[usize::from(operand.class)].filter(|_| given.peek().is_none());
-            let miscount =
-                || op.error(format!("needs as many types as values for `{}`", operand.name));
-            for name in op.operands(slot) {
-                let untyped =
-                    || if operand.arity == Arity::One { op.untyped(operand) } else { miscount() };
-                let ty = given.next().or(implied).ok_or_else(untyped)?;
-                new.operands.push(self.resolve(name, ty)?);
-            }
-            if given.next().is_some() {
-                return Err(miscount());
-            }
-            if def.segmented {
-                let size = Attr::small_i64((new.operands.len() - start) as i32);
-                new.attrs[def.attrs.len() + usize::from(index)] = Some(size);
-            }
-        }
+        infer_types(cx, def, &op.new.attrs, classes);
+        self.resolve_operands(op, classes)?;
         let has_result_types = || op.types.iter().any(|it| matches!(it.0, Slot::Result(_)));
-        let infer = def.infer.filter(|_| !has_result_types());
-        if let Some(infer) = infer {
-            let inferred = def.infer_with(infer, cx, &self.ir.types(&new.operands), &new.attrs);
-            new.result_types = inferred.map_err(|problem| op.error(problem))?;
-        }
-        for (index, result) in (0..).zip(def.results).filter(|_| infer.is_none()) {
-            let start = new.result_types.len();
-            op.types(Slot::Result(index)).for_each(|ty| new.result_types.push(ty));
-            if new.result_types.len() == start && result.arity == Arity::One {
-                new.result_types
-                    .push(classes[usize::from(result.class)].ok_or_else(|| op.untyped(result))?);
-            }
+        if let Some(infer) = def.infer.filter(|_| !has_result_types()) {
+            let operands = self.ir.types(&op.new.operands);
+            let inferred = def.infer_with(infer, cx, &operands, &op.new.attrs);
+            op.new.result_types = inferred.map_err(|problem| op.error(problem))?;
+        } else {
+            op.collect_result_types(classes)?;
         }
         if !op.extra_attrs.is_empty() {
-            new.extra_attrs = Some(Attr::dictionary(cx, op.extra_attrs.drain(..)));
+            op.new.extra_attrs = Some(Attr::dictionary(cx, op.extra_attrs.drain(..)));
         }
         if !op.successors.is_empty() || !op.regions.is_empty() {
-            new.successors.extend(op.successors.drain(..));
+            op.new.successors.extend(op.successors.drain(..));
             op.regions.sort_by_key(|(slot, _)| slot.0);
-            new.regions.extend(op.regions.drain(..).map(|(_, region)| region));
+            op.new.regions.extend(op.regions.drain(..).map(|(_, region)| region));
         }
-        op.operands.clear();
-        op.types.clear();
-        op.attrs.clear();
-        self.spare_ops.push(op);
+        Ok(())
+    }
+
+    #[inline]
+    fn resolve_operands(&mut self, op: &mut ParsedOp, classes: &[Option<Type>]) -> Result {
+        for (index, operand) in (0..).zip(op.def.operands) {
+            let is_own = |it: &&(Slot, Type)| it.0 == Slot::Operand(index);
+            let mut given = op.types.iter().filter(is_own).map(|it| it.1);
+            let (mut next, mut size) = (given.next(), 0);
+            let implied = classes[usize::from(operand.class)].filter(|_| next.is_none());
+            for &(_, name) in op.operands.iter().filter(|it| it.0 == OperandSlot(index)) {
+                let ty = match next.or(implied) {
+                    Some(ty) => ty,
+                    None if operand.arity == Arity::One => return Err(op.untyped(operand)),
+                    None => return Err(op.miscount(operand)),
+                };
+                op.new.operands.push(self.resolve(name, ty)?);
+                (next, size) = (given.next(), size + 1);
+            }
+            if next.is_some() {
+                return Err(op.miscount(operand));
+            }
+            if op.def.segmented {
+                op.new.attrs[op.def.attrs.len() + usize::from(index)] = Some(Attr::small_i64(size));
+            }
+        }
         Ok(())
     }
 
@@ -258,7 +278,7 @@ impl Parser<'_> {
         for (name, value) in self.dictionary_entries()? {
             let text = name.bytes(self.cx());
             let is_repeat = match op.def.attr_slot(text) {
-                Some(slot) => op.attrs[usize::from(slot.0)].replace(value).is_some(),
+                Some(slot) => op.new.attrs[usize::from(slot.0)].replace(value).is_some(),
                 None if op.def.segmented && text == b"operandSegmentSizes" => false,
                 None => {
                     op.extra_attrs.push((name, value));

@@ -32,6 +32,7 @@ impl Parser<'_> {
     /// Reads `{ ... }`. If there are `arguments`, they are those of the entry block, which then has no label.
     pub fn region(&mut self, arguments: &[Argument]) -> Result<Region> {
         self.expect("{")?;
+        self.check_room(2)?;
         let region = self.ir.create_region();
         self.names.open_region();
         self.nested(|parser| parser.blocks(region, arguments))?;
@@ -54,30 +55,39 @@ impl Parser<'_> {
             self.block_body(entry)?;
         }
         while !self.eat("}") {
-            let block = self.define_block()?;
-            self.ir.move_block(block, region, None);
-            if self.at("(") {
-                self.list("(", ")", |parser| {
-                    parser.argument().and_then(|it| parser.add_argument(block, &it))
-                })?;
-            }
-            self.expect(":")?;
+            let block = self.label(region)?;
             self.block_body(block)?;
         }
         Ok(())
     }
 
+    /// Reads `^name(arguments):`, and adds the block to a region.
+    pub(super) fn label(&mut self, region: Region) -> Result<Block> {
+        let block = self.define_block()?;
+        self.ir.move_block(block, region, None);
+        if self.at("(") {
+            self.list("(", ")", |parser| {
+                parser.argument().and_then(|it| parser.add_argument(block, &it))
+            })?;
+        }
+        self.expect(":").map(|()| block)
+    }
+
     fn add_argument(&mut self, block: Block, argument: &Argument) -> Result {
+        self.check_room(1)?;
         let loc = argument.loc.unwrap_or(self.name_loc(argument.name));
         let value = self.ir.add_arg(block, argument.ty, loc);
         self.define(argument.name, value, 1)
     }
 
-    fn block_body(&mut self, block: Block) -> Result {
-        while self.kind() != TokenKind::Block && !self.at("}") {
+    fn block_body(&mut self, mut block: Block) -> Result {
+        loop {
+            block = self.catch_up(block)?;
+            if self.kind() == TokenKind::Block || self.at("}") {
+                return Ok(());
+            }
             self.op(block)?;
         }
-        Ok(())
     }
 
     /// Ends a region of `op` with the op's declared terminator, unless it may already end in one.

@@ -16,6 +16,7 @@ pub(super) struct Resources {
 
 impl Parser<'_> {
     pub(super) fn dense_resource(&mut self, ty: Option<Type>) -> Result<AttrKind> {
+        self.refuse_as_scout()?;
         let (loc, name) = (self.loc(), self.in_angles(Self::resource_name)?);
         let ty = self.trailing_type(ty)?.ok_or_else(|| self.expected("`:` and a type"))?;
         if ty.element(self.cx()).is_none() {

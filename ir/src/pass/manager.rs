@@ -149,11 +149,11 @@ impl PassManager {
             ir.clear_region(region);
             ir.append_block(region, &[]);
         }
+        let mut mapping = Mapping::default();
         let start = ir.start_of(ir.body());
         for (at, piece) in pieces.into_iter().enumerate() {
             ir.set_cursor(if Some(at) < giant { start } else { Cursor::End(ir.body()) });
-            let mut mapping = Mapping::default();
-            mapping.values.reserve(piece.value_count());
+            mapping.reset(piece.value_count());
             piece.ops(piece.body()).for_each(|op| _ = ir.import(&piece, op, &mut mapping));
         }
         ir.set_cursor(Cursor::End(ir.body()));

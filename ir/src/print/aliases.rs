@@ -35,21 +35,16 @@ pub(super) struct Aliases {
     /// Whether visits are ignored, while text is printed in another order than it is visited in.
     pub(super) is_paused: bool,
     /// Whether something was printed before it had its final number.
-    is_stale: bool,
+    pub(super) is_stale: bool,
     seen: HashMap<Attr, Seen>,
     order: Vec<Attr>,
     counts: [usize; NAMES.len()],
     /// Set in the printer of a part, which leaves the numbering to the printer of the whole.
-    notes: Option<Notes>,
+    visits: Option<Visits>,
 }
 
-/// What the printer of a part met, in order.
-#[derive(Default)]
-pub(super) struct Notes {
-    pub(super) visits: indexmap::IndexSet<(Attr, bool), hashbrown::DefaultHashBuilder>,
-    /// Each offset in the text at which an alias belongs.
-    pub(super) gaps: Vec<(usize, Attr)>,
-}
+/// What the printer of a part met, in order, and whether it can be deferred.
+type Visits = indexmap::IndexSet<(Attr, bool), hashbrown::DefaultHashBuilder>;
 
 fn name_of(cx: &Context, attr: Attr) -> Option<usize> {
     Some(match (attr.as_type().map(|ty| ty.kind(cx)), attr.interned(cx)) {
@@ -110,17 +105,13 @@ impl Aliases {
     pub(super) fn for_part(&self) -> Self {
         Self {
             is_enabled: self.is_enabled,
-            notes: self.is_enabled.then(Notes::default),
+            visits: self.is_enabled.then(Visits::default),
             ..Self::default()
         }
     }
 
-    pub(super) fn into_notes(self) -> Notes {
-        self.notes.unwrap_or_default()
-    }
-
-    pub(super) fn gap_count(&self) -> usize {
-        self.notes.as_ref().map_or(0, |notes| notes.gaps.len())
+    pub(super) fn into_visits(self) -> Visits {
+        self.visits.unwrap_or_default()
     }
 
     /// Notes that an attribute or type is printed, and gives its depth.
@@ -128,8 +119,8 @@ impl Aliases {
         if !self.is_enabled || self.is_paused || !may_need_alias(cx, attr) {
             return 0;
         }
-        if let Some(notes) = &mut self.notes {
-            notes.visits.insert((attr, is_deferred));
+        if let Some(visits) = &mut self.visits {
+            visits.insert((attr, is_deferred));
             return 0;
         }
         let alias = match self.seen.get(&attr) {
@@ -149,8 +140,8 @@ impl Aliases {
         depth
     }
 
-    /// Gives the aliases their final order and numbers, and tells whether the text so far is right.
-    pub(super) fn settle(&mut self) -> bool {
+    /// Gives the aliases their final order and numbers.
+    pub(super) fn settle(&mut self) {
         let seen = &mut self.seen;
         self.order.sort_by_key(|attr| (seen[attr].depth, seen[attr].alias.map(|(name, _)| name)));
         let mut counts = [0; NAMES.len()];
@@ -160,16 +151,15 @@ impl Aliases {
                 counts[*name] += 1;
             }
         }
-        !self.is_stale
     }
 }
 
 impl Printer<'_> {
     /// Writes the alias of an attribute or type, if it has one.
     pub(super) fn alias(&mut self, attr: Attr) -> bool {
-        if let Some(notes) = &mut self.aliases.notes {
+        if self.aliases.visits.is_some() {
             return name_of(self.cx, attr)
-                .map(|_| notes.gaps.push((self.out.len(), attr)))
+                .map(|_| self.gaps.push((self.out.len(), attr)))
                 .is_some();
         }
         let Some(seen) = self.aliases.seen.get(&attr) else {

@@ -107,7 +107,7 @@ impl Printer<'_> {
         for _ in 0..self.indent / SPACES.len() {
             self.out.push_str(SPACES);
         }
-        self.out.push_str(&SPACES[..self.indent % SPACES.len()]);
+        super::push_start(&mut self.out, SPACES, self.indent % SPACES.len());
     }
 
     fn break_line(&mut self, width: usize) {

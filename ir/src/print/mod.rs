@@ -25,11 +25,10 @@ use self::layout::{Line, Mark};
 pub use self::lines::{PrintedLine, print_lines};
 use self::names::Names;
 pub use self::names::ResultNames;
+use self::parallel::Piece;
 pub use self::region::RegionStyle;
+use crate::split::Split;
 use crate::{Attr, Context, Ident, Ir, Op, Type};
-
-/// About how many bytes an op takes, at most, in ordinary IR.
-const USUAL_LINE: usize = 80;
 
 /// How IR is written.
 #[derive(Clone, Default, Debug)]
@@ -48,45 +47,67 @@ pub struct PrintOptions {
 
 /// The text of an op and all that is in it. The custom form needs IR that verifies.
 pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
+    print_pieces(ir, op, options).concat()
+}
+
+/// What [`print`] gives, in pieces. That saves copying a long text which is only to be written out.
+pub fn print_pieces(ir: &Ir, op: Op, options: &PrintOptions) -> Vec<String> {
     let mut printer = Printer::new(ir.cx(), options.clone());
     printer.names = Arc::new(Names::assign(ir, op, options.generic));
-    if op == ir.root() {
-        printer.allow_threads(ir);
-        printer.out.reserve(ir.op_count() * USUAL_LINE);
-    }
+    // Laying out to a width needs each line's final text.
+    printer.has_pieces = options.width.is_none();
+    printer.may_split = printer.has_pieces && op == ir.root() && Split::is_possible(ir);
     let is_file = op == ir.root() && !options.local_scope;
     printer.aliases.is_enabled = is_file;
     printer.op(ir, op);
     printer.newline();
-    let is_final = printer.aliases.settle() && printer.distinct.is_empty();
-    let mut body = printer.take_text();
+    printer.aliases.settle();
+    let mut body = printer.take_pieces();
+    let is_final = !printer.aliases.is_stale && printer.distinct.is_empty();
     printer.type_texts.clear();
     // Distinct attributes are numbered in the order of the text, so by one thread.
     printer.may_split &= printer.distinct.is_empty();
     printer.distinct.clear();
     printer.alias_definitions(false);
-    if is_final {
-        body.insert_str(0, &printer.out);
-        printer.out = body;
-    } else {
-        drop(body);
+    let mut pieces = printer.take_pieces();
+    if !is_final {
+        body.clear();
         printer.op(ir, op);
         printer.newline();
+        body = printer.take_pieces();
     }
-    let mut text = printer.take_text();
+    pieces.append(&mut body);
     if is_file {
         printer.alias_definitions(true);
         printer.resource_section(ir);
     }
-    text.push_str(&printer.out);
-    text
+    pieces.append(&mut printer.take_pieces());
+    pieces
+}
+
+/// Adds the first `length` bytes of an ASCII text. Where it has 16, they are all copied and the rest is
+/// cut off again, which is quicker than a call that copies the right number.
+#[inline]
+fn push_start(out: &mut String, text: &str, length: usize) {
+    let end = out.len() + length;
+    match text.get(..16) {
+        Some(padded) if length <= 16 => out.push_str(padded),
+        _ => out.push_str(&text[..length]),
+    }
+    out.truncate(end);
 }
 
 /// Collects text, for the shared engine and for ops with syntax of their own.
 pub struct Printer<'c> {
     cx: &'c Context,
     options: PrintOptions,
+    /// The text before `out`.
+    pieces: Vec<Piece>,
+    /// Whether `out` is ended now and then.
+    has_pieces: bool,
     out: String,
+    /// Each offset in `out` at which an alias belongs.
+    gaps: Vec<(usize, Attr)>,
     indent: usize,
     line: Line,
     names: Arc<Names>,
@@ -110,7 +131,10 @@ impl<'c> Printer<'c> {
         Self {
             cx,
             options,
+            pieces: Vec::new(),
+            has_pieces: false,
             out: String::new(),
+            gaps: Vec::new(),
             indent: 0,
             line: Line::default(),
             names: Arc::default(),
@@ -202,7 +226,7 @@ impl<'c> Printer<'c> {
         let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte);
         match name {
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', rest @ ..] if rest.iter().all(in_word) => {
-                self.out.extend(name.iter().copied().map(char::from));
+                self.text(str::from_utf8(name).unwrap_or_default());
             }
             _ => self.string(name),
         }

@@ -1,19 +1,19 @@
 //! Naming values and blocks exactly as MLIR does.
 
 use std::fmt::{Display, Write};
+use std::hash::BuildHasher;
 
-use hashbrown::HashSet;
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::Printer;
+use super::{Printer, push_start};
 use crate::{Block, Ir, Op, Region, SideTable, Value};
 
-/// A value's name: a range of [`Names::text`], and its number in a group such as `%0:2`.
+/// A value's name, such as `%x` or `%0#1`, as a range of [`Names::text`].
 #[derive(Clone, Copy)]
 struct Name {
     start: u32,
     end: u32,
-    number: u32,
-    group_size: u32,
 }
 
 #[derive(Default)]
@@ -51,9 +51,14 @@ struct Namer {
     names: Names,
     generic: bool,
     next: Counters,
-    /// The suggested names that are in scope, and the order in which they came.
-    taken: HashSet<smallvec::SmallVec<[u8; 24]>>,
-    history: Vec<Name>,
+    /// `%0`, `%1` and so on, as far as they were needed.
+    numbered: Vec<Name>,
+    /// `%arg0`, `%arg1` and so on.
+    arguments: Vec<Name>,
+    /// The suggested names that are in scope, with their hashes, and the order in which they came.
+    taken: HashTable<(u64, Name)>,
+    history: Vec<(u64, Name)>,
+    hasher: DefaultHashBuilder,
     suggested: ResultNames,
 }
 
@@ -64,7 +69,6 @@ impl Names {
         let mut namer = Namer { generic, ..Namer::default() };
         if root == ir.root() {
             namer.names.values = SideTable::with_capacity(ir.value_count() + 1);
-            namer.names.text.reserve(8 * ir.value_count());
         }
         namer.results(ir, root);
         let scope = |namer: &Namer, &region: &Region| (region, namer.next, namer.history.len());
@@ -74,14 +78,17 @@ impl Names {
             if !generic {
                 namer.next = counters;
             }
-            for name in namer.history.drain(visible..) {
-                namer.taken.remove(namer.names.spelling(name).as_bytes());
+            for (hash, name) in namer.history.drain(visible..) {
+                _ = namer
+                    .taken
+                    .find_entry(hash, |it| it.1.start == name.start)
+                    .map(|it| it.remove());
             }
             for (number, block) in (0..).zip(ir.blocks(region)) {
                 namer.arguments(ir, block, number);
                 for op in ir.ops(block) {
                     namer.results(ir, op);
-                    nested.extend(ir.regions(op));
+                    ir.regions(op).iter().for_each(|&it| nested.push(it));
                 }
             }
             pending.extend(nested.drain(..).map(|it| scope(&namer, &it)));
@@ -92,39 +99,65 @@ impl Names {
     fn spelling(&self, name: Name) -> &str {
         &self.text[name.start as usize..name.end as usize]
     }
+
+    fn push_number(&mut self, number: u32) {
+        self.text.push_str(itoa::Buffer::new().format(number));
+    }
+
+    /// The name that starts at an offset and runs to the end of the text.
+    fn since(&self, start: usize) -> Name {
+        Name { start: start as u32, end: self.text.len() as u32 }
+    }
+
+    /// The next name of a series. Regions count up to the same numbers, so each is written only once.
+    #[inline]
+    fn next(&mut self, series: &mut Vec<Name>, prefix: &str, counter: &mut u32) -> Name {
+        if series.len() == *counter as usize {
+            let start = self.text.len();
+            self.text.push_str(prefix);
+            self.push_number(*counter);
+            series.push(self.since(start));
+        }
+        *counter += 1;
+        series[*counter as usize - 1]
+    }
+
+    #[inline]
+    fn bind(&mut self, name: Name, values: &[Value]) {
+        if let [only] = *values {
+            self.values.insert(only, name);
+            return;
+        }
+        for (number, &value) in (0..).zip(values) {
+            let start = self.text.len();
+            self.text.extend_from_within(name.start as usize..name.end as usize);
+            self.text.push('#');
+            self.push_number(number);
+            self.values.insert(value, self.since(start));
+        }
+    }
 }
 
 impl Namer {
-    fn push_number(&mut self, counter: fn(&mut Counters) -> &mut u32) {
-        let counter = counter(&mut self.next);
-        self.names.text.push_str(itoa::Buffer::new().format(*counter));
-        *counter += 1;
-    }
-
-    /// Gives `values` the name that starts at `start` and runs to the end of the text.
-    fn bind(&mut self, start: usize, values: &[Value]) -> Name {
-        let (start, end) = (start as u32, self.names.text.len() as u32);
-        let name = Name { start, end, number: 0, group_size: values.len() as u32 };
-        for (number, &value) in (0..).zip(values) {
-            self.names.values.insert(value, Name { number, ..name });
-        }
-        name
+    #[inline]
+    fn number(&mut self, values: &[Value]) {
+        let name = self.names.next(&mut self.numbered, "%", &mut self.next.value);
+        self.names.bind(name, values);
     }
 
     fn arguments(&mut self, ir: &Ir, block: Block, number: u32) {
         self.names.blocks.insert(block, number);
         for &arg in ir.args(block) {
-            let start = self.names.text.len();
             if number == 0 {
-                self.names.text.push_str("arg");
-                self.push_number(|next| &mut next.argument);
+                let name = self.names.next(&mut self.arguments, "%arg", &mut self.next.argument);
+                self.names.bind(name, &[arg]);
             } else {
-                self.push_number(|next| &mut next.value);
+                self.number(&[arg]);
             }
-            self.bind(start, &[arg]);
         }
     }
 
+    #[inline]
     fn results(&mut self, ir: &Ir, op: Op) {
         let mut rest = ir.results(op);
         if let Some(suggest) = ir.def(op).names.filter(|_| !self.generic) {
@@ -141,33 +174,35 @@ impl Namer {
             self.suggested.text.clear();
         }
         if !rest.is_empty() {
-            let start = self.names.text.len();
-            self.push_number(|next| &mut next.value);
-            self.bind(start, rest);
+            self.number(rest);
         }
     }
 
     fn unique(&mut self, suggested: std::ops::Range<usize>, values: &[Value]) {
-        let (start, wanted) = (self.names.text.len(), &self.suggested.text[suggested]);
+        let (names, wanted) = (&mut self.names, &self.suggested.text[suggested]);
+        let start = names.text.len();
         // A name that starts like a numbered one could collide with it.
         let numbered = wanted.strip_prefix("arg").unwrap_or(wanted);
-        if wanted.is_empty() || numbered.starts_with(|c: char| c.is_ascii_digit()) {
-            self.names.text.push('_');
+        let is_odd = wanted.is_empty() || numbered.starts_with(|c: char| c.is_ascii_digit());
+        names.text.push_str(if is_odd { "%_" } else { "%" });
+        for c in wanted.chars() {
+            let is_allowed = c.is_ascii_alphanumeric() || matches!(c, '$' | '.' | '_' | '-');
+            names.text.push(if is_allowed { c } else { '_' });
         }
-        let allowed =
-            |c: char| if c.is_ascii_alphanumeric() || "$._-".contains(c) { c } else { '_' };
-        self.names.text.extend(wanted.chars().map(allowed));
-        let stem = self.names.text.len();
-        while !self
-            .taken
-            .insert(smallvec::SmallVec::from_slice(&self.names.text.as_bytes()[start..]))
-        {
-            self.names.text.truncate(stem);
-            self.names.text.push('_');
-            self.push_number(|next| &mut next.conflict);
+        let stem = names.text.len();
+        loop {
+            let (name, text) = (names.since(start), &names.text[start..]);
+            let hash = self.hasher.hash_one(text);
+            let is_same = |it: &(u64, Name)| it.0 == hash && names.spelling(it.1) == text;
+            if let Entry::Vacant(entry) = self.taken.entry(hash, is_same, |it| it.0) {
+                self.history.push(*entry.insert((hash, name)).get());
+                return names.bind(name, values);
+            }
+            names.text.truncate(stem);
+            names.text.push('_');
+            names.push_number(self.next.conflict);
+            self.next.conflict += 1;
         }
-        let name = self.bind(start, values);
-        self.history.push(name);
     }
 }
 
@@ -176,12 +211,8 @@ impl Printer<'_> {
     #[inline]
     pub fn value(&mut self, value: Value) {
         let Some(&name) = self.names.values.get(value) else { return self.text("%<unknown>") };
-        self.out.push('%');
-        self.out.push_str(self.names.spelling(name));
-        if name.group_size > 1 {
-            self.text("#");
-            self.integer(name.number);
-        }
+        let text = &self.names.text[name.start as usize..];
+        push_start(&mut self.out, text, (name.end - name.start) as usize);
     }
 
     /// Writes the names of values, with commas between them.
@@ -190,20 +221,25 @@ impl Printer<'_> {
     }
 
     /// Writes `%a, %b:2 = `.
+    #[inline]
     pub(super) fn result_list(&mut self, results: &[Value]) {
-        for (index, &result) in results.iter().enumerate() {
-            let name = self.names.values[result];
-            if name.number == 0 {
-                self.text(if index == 0 { "%" } else { ", %" });
-                self.out.push_str(self.names.spelling(name));
-                if name.group_size > 1 {
-                    self.text(":");
-                    self.integer(name.group_size);
-                }
-            }
+        match *results {
+            [] => return,
+            [only] => self.value(only),
+            _ => self.result_groups(results),
         }
-        if !results.is_empty() {
-            self.text(" = ");
+        self.text(" = ");
+    }
+
+    fn result_groups(&mut self, results: &[Value]) {
+        let names = &*self.names;
+        let stem = |&value: &Value| names.spelling(names.values[value]).split('#').next();
+        for (index, group) in results.chunk_by(|a, b| stem(a) == stem(b)).enumerate() {
+            self.out.push_str(if index > 0 { ", " } else { "" });
+            self.out.extend(stem(&group[0]));
+            if group.len() > 1 {
+                _ = write!(self.out, ":{}", group.len());
+            }
         }
     }
 

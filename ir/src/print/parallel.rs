@@ -1,67 +1,93 @@
 //! Printing the parts of a long region on several threads. A thread cannot know the numbers of
-//! aliases, so it leaves gaps for them, which are filled as the parts are joined in order.
+//! aliases, so it leaves gaps for them, which are filled at the end.
+
+use rayon::prelude::*;
 
 use super::Printer;
-use crate::{Ir, Region};
+use crate::Attr;
+use crate::split::Split;
 
-/// The least number of ops that is worth a second thread.
-const LARGE_IR: usize = 8192;
-const LONG_BODY: usize = 2048;
+/// A long text is kept in pieces of this size, so that it is never moved as it grows.
+const PIECE: usize = 32 << 10;
+/// A piece ends when less is left of it, since a line may be this long.
+const LONG_LINE: usize = 1 << 10;
+/// About the most that an alias takes.
+const ALIAS: usize = 8;
 
-impl<'c> Printer<'c> {
-    /// Allows threads if they would pay. Laying out to a width needs each line's final text.
-    pub(super) fn allow_threads(&mut self, ir: &Ir) {
-        self.may_split = ir.op_count() >= LARGE_IR
-            && self.options.width.is_none()
-            && rayon::current_num_threads() > 1;
+/// Some lines of the text.
+pub(super) struct Piece {
+    text: String,
+    /// Each offset at which an alias belongs.
+    gaps: Vec<(usize, Attr)>,
+}
+
+impl Printer<'_> {
+    /// Ends the current piece if it is nearly full. This is for the start of a line.
+    #[inline]
+    pub(super) fn make_room(&mut self) {
+        if self.out.len() + ALIAS * self.gaps.len() > PIECE - LONG_LINE && self.has_pieces {
+            self.end_piece();
+            self.out.reserve(PIECE);
+        }
     }
 
-    /// Whether a region is the outermost one, or a long one just inside that.
-    #[inline]
-    pub(super) fn should_split(&self, ir: &Ir, region: Region) -> bool {
-        let ops = || ir.blocks(region).flat_map(|block| ir.ops(block));
-        self.may_split && (self.indent == 0 || (self.indent == 2 && ops().nth(LONG_BODY).is_some()))
+    fn end_piece(&mut self) {
+        let (text, gaps) = (self.take_text(), std::mem::take(&mut self.gaps));
+        self.pieces.extend((!text.is_empty() || !gaps.is_empty()).then_some(Piece { text, gaps }));
     }
 
     /// Writes what `write` would for each item in turn.
     pub(super) fn in_parallel<T: Sync>(
         &mut self,
         items: &[T],
-        threads: usize,
-        write: &(impl Fn(&mut Self, &T) + Sync),
+        write: impl Fn(&mut Self, &T) + Sync,
     ) {
-        if threads < 2 || items.len() < 2 {
-            return items.iter().for_each(|item| write(self, item));
-        }
-        let (first, second) = items.split_at(items.len() / 2);
-        let mut other = Printer {
-            indent: self.indent,
-            names: self.names.clone(),
-            aliases: self.aliases.for_part(),
-            default_dialect: self.default_dialect,
-            may_split: true,
-            ..Printer::new(self.cx, self.options.clone())
+        let part = |items: &[T]| {
+            let mut part = Printer {
+                indent: self.indent,
+                names: self.names.clone(),
+                aliases: self.aliases.for_part(),
+                default_dialect: self.default_dialect,
+                may_split: true,
+                has_pieces: true,
+                ..Printer::new(self.cx, self.options.clone())
+            };
+            items.iter().for_each(|item| write(&mut part, item));
+            part.end_piece();
+            (part.pieces, part.aliases.into_visits(), part.distinct, part.blobs)
         };
-        other.out.reserve((self.out.capacity() - self.out.len()) / 2);
-        rayon::join(
-            || self.in_parallel(first, threads / 2, write),
-            || other.in_parallel(second, threads - threads / 2, write),
-        );
-        self.append(other);
+        let parts = items.par_chunks(Split::part_size(items.len())).with_max_len(1).map(part);
+        let parts: Vec<_> = parts.collect();
+        self.end_piece();
+        for (pieces, visits, distinct, blobs) in parts {
+            for (attr, is_deferred) in visits {
+                self.aliases.visit(self.cx, attr, is_deferred);
+            }
+            self.pieces.extend(pieces);
+            self.distinct.extend(distinct);
+            self.blobs.extend(blobs);
+        }
     }
 
-    fn append(&mut self, part: Self) {
-        let (notes, mut done) = (part.aliases.into_notes(), 0);
-        for (attr, is_deferred) in notes.visits {
-            self.aliases.visit(self.cx, attr, is_deferred);
+    /// Takes all text so far. Its gaps are filled with the numbers that the aliases have now.
+    pub(super) fn take_pieces(&mut self) -> Vec<String> {
+        self.end_piece();
+        let pieces = std::mem::take(&mut self.pieces).into_iter();
+        pieces.map(|piece| self.filled(piece)).collect()
+    }
+
+    fn filled(&mut self, Piece { text, gaps }: Piece) -> String {
+        if gaps.is_empty() {
+            return text;
         }
-        for (gap, attr) in notes.gaps {
-            self.text(&part.out[done..gap]);
+        self.out.reserve(text.capacity().max(text.len() + ALIAS * gaps.len()));
+        let mut done = 0;
+        for (gap, attr) in gaps {
+            self.text(&text[done..gap]);
             self.alias(attr);
             done = gap;
         }
-        self.text(&part.out[done..]);
-        self.distinct.extend(part.distinct);
-        self.blobs.extend(part.blobs);
+        self.text(&text[done..]);
+        self.take_text()
     }
 }

@@ -5,6 +5,7 @@ use std::iter::once;
 use smallvec::SmallVec;
 
 use super::Printer;
+use crate::split::Split;
 use crate::{Attr, Block, Ir, Op, Region, Value};
 
 /// What [`Printer::region`] writes of a region.
@@ -69,6 +70,7 @@ impl Printer<'_> {
                 printer.label(ir, block, Some(block) == entry, sources);
             }
             Line::Op(op) if Some(op) != skipped => {
+                printer.make_room();
                 printer.indent += 2;
                 printer.newline();
                 printer.op(ir, op);
@@ -78,11 +80,15 @@ impl Printer<'_> {
         };
         let lines =
             ir.blocks(region).flat_map(|it| once(Line::Label(it)).chain(ir.ops(it).map(Line::Op)));
-        if self.should_split(ir, region) {
-            self.in_parallel(&lines.collect::<Vec<_>>(), rayon::current_num_threads(), &write);
-        } else {
-            lines.for_each(|line| write(self, &line));
+        let may_split = self.may_split;
+        match if may_split { Split::of(ir, region) } else { Split::Never } {
+            Split::Here => self.in_parallel(&lines.collect::<Vec<_>>(), write),
+            split => {
+                self.may_split = split == Split::Deeper;
+                lines.for_each(|line| write(self, &line));
+            }
         }
+        self.may_split = may_split;
         self.newline();
         self.text("}");
     }

@@ -35,14 +35,11 @@ impl Printer<'_> {
             return self.out.push_str(text);
         }
         self.aliases.visit(self.cx, Attr::of_type(ty), false);
-        let (start, gaps) = (self.out.len(), self.aliases.gap_count());
+        let (start, gaps) = (self.out.len(), self.gaps.len());
         if !self.alias(Attr::of_type(ty)) {
             crate::with_stack(|| self.compound_type(ty));
         }
-        if self.options.width.is_none()
-            && !self.aliases.is_paused
-            && gaps == self.aliases.gap_count()
-        {
+        if self.options.width.is_none() && !self.aliases.is_paused && gaps == self.gaps.len() {
             self.type_texts.insert(ty, self.out[start..].into());
         }
     }

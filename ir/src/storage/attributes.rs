@@ -13,13 +13,13 @@ impl<'c> Ir<'c> {
     /// The declared attributes, then the sizes of the operand groups of a segmented op.
     #[inline]
     pub fn attr_slots(&self, op: Op) -> &[Option<Attr>] {
-        self.attrs.get(self.ops[op].attrs)
+        self.attrs.get(self.ops[op].attrs())
     }
 
     /// Sets or removes a declared attribute.
     #[inline]
     pub fn set_attr(&mut self, op: Op, slot: AttrSlot, value: Option<Attr>) {
-        self.attrs.get_mut(self.ops[op].attrs)[usize::from(slot.0)] = value;
+        self.attrs.get_mut(self.ops[op].attrs())[usize::from(slot.0)] = value;
         self.journal.changed(op);
     }
 

@@ -74,49 +74,62 @@ impl NewOp {
 impl Ir<'_> {
     /// Makes an op at the cursor.
     pub fn create(&mut self, new: &NewOp) -> Op {
-        let op = self.ops.insert(OpData {
-            def: new.def,
+        let op = self.create_plain(new.def, &new.operands, &new.attrs, &new.result_types);
+        if new.extra_attrs.is_some()
+            || new.successors.len() + new.regions.len() + new.def.regions.len() > 0
+        {
+            self.add_rare(op, &new.successors, &new.regions, new.extra_attrs);
+        }
+        op
+    }
+
+    /// Makes an op at the cursor that has no successors, regions or undeclared attributes so far.
+    pub(crate) fn create_plain(
+        &mut self,
+        def: &'static OpDef,
+        operands: &[Value],
+        attrs: &[Option<Attr>],
+        result_types: &[Type],
+    ) -> Op {
+        let (attrs, loc) = (self.attrs.alloc(attrs), self.cursor_loc);
+        let mut result = |op: Op, index: usize, ty: Type| {
+            let origin = Origin::Result(op, index as u32);
+            self.values.insert(ValueData { ty, first_use: NONE, origin })
+        };
+        let op = self.ops.insert_with(|op| OpData {
+            def,
             previous: None,
             next: None,
             run: NONE,
-            loc: self.cursor_loc,
+            loc,
             operands: List::default(),
-            results: List::default(),
-            attrs: self.attrs.alloc(&new.attrs),
+            result: if let [ty] = *result_types { Some(result(op, 0, ty)) } else { None },
+            first_attr: attrs.start,
+            attr_count: attrs.len as u16,
             rare: 0,
         });
-        let operands = self.replace_operands(op, List::default(), &new.operands);
-        let successors = self.replace_successors(List::default(), &new.successors);
-        let results = self.create_results(op, &new.result_types);
-        let has_regions = !(new.regions.is_empty() && new.def.regions.is_empty());
-        let regions = if has_regions { self.adopt_regions(op, new) } else { List::default() };
-        let data = &mut self.ops[op];
-        (data.operands, data.results) = (operands, results);
-        self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
+        if result_types.len() > 1 {
+            let all = result_types.iter().enumerate().map(|(index, &ty)| result(op, index, ty));
+            let results = self.results.alloc(&all.collect::<super::Values>());
+            self.set_rare(op, Rare { results, ..Rare::default() });
+        }
+        self.ops[op].operands = self.add_operands(op, operands);
         self.attach(op, self.cursor);
         self.journal.created(op);
         op
     }
 
-    #[inline]
-    fn create_results(&mut self, op: Op, types: &[Type]) -> List {
-        let mut result = |index: usize, ty: Type| {
-            let origin = Origin::Result(op, index as u32);
-            self.values.insert(ValueData { ty, first_use: NONE, origin })
-        };
-        match *types {
-            [] => List::default(),
-            [ty] => self.results.alloc(&[result(0, ty)]),
-            _ => {
-                let all = types.iter().enumerate().map(|(index, &ty)| result(index, ty));
-                self.results.alloc(&all.collect::<super::Values>())
-            }
-        }
-    }
-
-    fn adopt_regions(&mut self, op: Op, new: &NewOp) -> List {
-        let mut regions: SmallVec<[Region; 4]> = new.regions.as_slice().into();
-        let declared = new.def.regions.iter().filter(|region| region.arity == Arity::One).count();
+    /// Completes an op that [`Ir::create_plain`] made.
+    pub(crate) fn add_rare(
+        &mut self,
+        op: Op,
+        successors: &[Block],
+        regions: &[Region],
+        extra_attrs: Option<Attr>,
+    ) {
+        let successors = self.replace_successors(List::default(), successors);
+        let mut regions: SmallVec<[Region; 4]> = regions.iter().copied().collect();
+        let declared = self.def(op).regions.iter().filter(|it| it.arity == Arity::One).count();
         while regions.len() < declared {
             regions.push(self.create_region());
         }
@@ -124,7 +137,8 @@ impl Ir<'_> {
             let owner = self.regions[region].op.replace(op);
             assert!(owner.is_none(), "a region is given to two ops");
         }
-        self.op_regions.alloc(&regions)
+        let regions = self.op_regions.alloc(&regions);
+        self.set_rare(op, Rare { successors, regions, extra_attrs, ..*self.rare(op) });
     }
 
     /// Sets `new`'s result types to those that its declaration implies, and tells whether it does.
@@ -150,18 +164,17 @@ impl Ir<'_> {
     /// Turns `op` into `new`, at less cost than making one op and erasing the other. Its place,
     /// location, regions and results stay; `new`'s result types and regions are not looked at.
     pub fn rewrite(&mut self, op: Op, new: &NewOp) {
-        let (&OpData { operands, attrs, .. }, &Rare { successors, regions, .. }) =
-            (&self.ops[op], self.rare(op));
-        let operands = if self.operands.get(operands) == &new.operands[..] {
-            operands
-        } else {
-            self.replace_operands(op, operands, &new.operands)
-        };
-        let successors = self.replace_successors(successors, &new.successors);
-        let attrs = self.attrs.replace(attrs, &new.attrs);
+        let old = self.ops[op];
+        let operands = self.replace_operands(op, old.operands, &new.operands);
+        let attrs = self.attrs.replace(old.attrs(), &new.attrs);
         let data = &mut self.ops[op];
-        (data.def, data.operands, data.attrs) = (new.def, operands, attrs);
-        self.set_rare(op, Rare { successors, regions, extra_attrs: new.extra_attrs });
+        (data.def, data.operands) = (new.def, operands);
+        (data.first_attr, data.attr_count) = (attrs.start, attrs.len as u16);
+        if old.rare != 0 || !new.successors.is_empty() || new.extra_attrs.is_some() {
+            let rare = *self.rare(op);
+            let successors = self.replace_successors(rare.successors, &new.successors);
+            self.set_rare(op, Rare { successors, extra_attrs: new.extra_attrs, ..rare });
+        }
         self.journal.created(op);
     }
 

@@ -1,8 +1,10 @@
 //! Copying ops, within one [`Ir`] or from another.
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::{Block, Cursor, Ir, Op, Region, Value};
+use crate::{Attr, Types};
 
 /// What the values and blocks of an original became in its copy. Entries made beforehand put other
 /// values in for those that the original takes from outside.
@@ -19,6 +21,15 @@ impl Mapping {
     pub fn get(&self, value: Value) -> Value {
         self.values.get(&value).copied().unwrap_or(value)
     }
+
+    /// Empties it, for an original with about this many values.
+    pub(crate) fn reset(&mut self, values: usize) {
+        self.values.clear();
+        self.values.shrink_to(4 * values);
+        self.values.reserve(values);
+        self.blocks.clear();
+        self.blocks.shrink_to(values);
+    }
 }
 
 struct Copier<'a, 'c> {
@@ -28,6 +39,10 @@ struct Copier<'a, 'c> {
     mapping: &'a mut Mapping,
     /// Copies whose operands are set at the end, since one of them may be defined further on.
     unfinished: Vec<(Op, Op)>,
+    /// The parts of the op that is being copied.
+    operands: SmallVec<[Value; 8]>,
+    attrs: SmallVec<[Option<Attr>; 8]>,
+    types: Types,
 }
 
 impl Copier<'_, '_> {
@@ -36,49 +51,63 @@ impl Copier<'_, '_> {
     }
 
     fn op(&mut self, op: Op, place: Cursor) -> Op {
-        let mut new = self.source().describe(op);
-        let known = &self.mapping.values;
-        let complete =
-            new.operands.iter_mut().all(|it| known.get(it).map(|&to| *it = to).is_some());
-        if !complete {
-            new.operands.clear();
-        }
-        for block in &mut new.successors {
-            *block = self.mapping.blocks.get(block).copied().unwrap_or(*block);
-        }
+        let data = self.source().ops[op];
+        let mut regions = SmallVec::<[Region; 4]>::new();
         for index in 0..self.source().regions(op).len() {
             let region = self.to.create_region();
             crate::with_stack(|| self.blocks(self.source().regions(op)[index], region, None));
-            new.regions.push(region);
+            regions.push(region);
         }
-        (self.to.cursor, self.to.cursor_loc) = (place, self.source().loc(op));
-        let copy = self.to.create(&new);
+        let source = self.from.unwrap_or(self.to);
+        self.operands.clear();
+        let known = source.operands.get(data.operands).iter();
+        known.map_while(|it| self.mapping.values.get(it)).for_each(|&it| self.operands.push(it));
+        let is_complete = self.operands.len() == data.operands.len as usize;
+        self.attrs.clear();
+        source.attrs.get(data.attrs()).iter().for_each(|&attr| self.attrs.push(attr));
+        self.types.clear();
+        source.results(op).iter().for_each(|&result| self.types.push(source.ty(result)));
+        (self.to.cursor, self.to.cursor_loc) = (place, data.loc);
+        let copy = self.to.create_plain(data.def, &self.operands, &self.attrs, &self.types);
+        if data.rare != 0 {
+            let map = |block| *self.mapping.blocks.get(block).unwrap_or(block);
+            let successors = self.source().successors(op).iter().map(map);
+            let successors: SmallVec<[Block; 4]> = successors.collect();
+            self.to.add_rare(copy, &successors, &regions, self.source().extra_dictionary(op));
+        }
         let originals = self.from.unwrap_or(self.to).results(op);
         for (&original, &result) in originals.iter().zip(self.to.results(copy)) {
             self.mapping.values.insert(original, result);
         }
-        if !complete {
+        if !is_complete {
             self.unfinished.push((op, copy));
         }
         copy
     }
 
     fn blocks(&mut self, from: Region, to: Region, next: Option<Block>) {
-        let blocks: smallvec::SmallVec<[Block; 2]> = self.source().blocks(from).collect();
-        for &block in &blocks {
-            let copy = self.to.create_block(&[]);
-            self.to.move_block(copy, to, next);
-            self.mapping.blocks.insert(block, copy);
+        let mut copies: SmallVec<[_; 2]> = self.source().blocks(from).map(|it| (it, it)).collect();
+        for (_, copy) in &mut copies {
+            *copy = self.to.create_block(&[]);
+            self.to.move_block(*copy, to, next);
+        }
+        self.mapping.blocks.extend(copies.iter().copied());
+        self.contents(&copies);
+    }
+
+    /// Adds the arguments and the ops of each first block to the second.
+    fn contents(&mut self, copies: &[(Block, Block)]) {
+        for &(block, copy) in copies {
             for index in 0..self.source().args(block).len() {
                 let arg = self.source().args(block)[index];
                 let (ty, loc) = (self.source().ty(arg), self.source().value_loc(arg));
                 self.mapping.values.insert(arg, self.to.add_arg(copy, ty, loc));
             }
         }
-        for block in blocks {
-            let (end, mut next) = (self.mapping.blocks[&block], self.source().first_op(block));
+        for &(block, copy) in copies {
+            let mut next = self.source().first_op(block);
             while let Some(op) = next {
-                self.op(op, Cursor::End(end));
+                self.op(op, Cursor::End(copy));
                 next = self.source().next_op(op);
             }
         }
@@ -93,7 +122,8 @@ impl<'c> Ir<'c> {
         work: impl FnOnce(&mut Copier) -> T,
     ) -> T {
         let cursor = (self.cursor, self.cursor_loc);
-        let mut copier = Copier { from, to: self, mapping, unfinished: Vec::new() };
+        let (unfinished, operands, attrs, types) = Default::default();
+        let mut copier = Copier { from, to: self, mapping, unfinished, operands, attrs, types };
         let copied = work(&mut copier);
         for (op, copy) in std::mem::take(&mut copier.unfinished) {
             let map = |value: &Value| match copier.mapping.values.get(value) {
@@ -132,6 +162,16 @@ impl<'c> Ir<'c> {
     pub fn import(&mut self, from: &Ir, op: Op, mapping: &mut Mapping) -> Op {
         let place = self.cursor;
         self.copy(Some(from), mapping, |copier| copier.op(op, place))
+    }
+
+    /// Adds the arguments and the ops of each first block, which is of another `Ir`, to the second.
+    pub(crate) fn import_contents(
+        &mut self,
+        from: &Ir,
+        blocks: &[(Block, Block)],
+        mapping: &mut Mapping,
+    ) {
+        self.copy(Some(from), mapping, |copier| copier.contents(blocks));
     }
 
     /// A copy of the whole IR in new arenas.

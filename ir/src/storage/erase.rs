@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::pool::List;
-use super::{Block, Cursor, Ir, Op, Region, Value};
+use super::{Block, Cursor, Ir, Op, Rare, Region, Value};
 use crate::{Diagnostic, Loc, Result};
 
 /// How many users an error lists.
@@ -31,12 +31,16 @@ impl Ir<'_> {
         if let Some(&used) = self.results(op).iter().find(|&&result| self.is_used(result)) {
             self.refuse_if_used(used, "a result", |_| true)?;
         }
-        let results = std::mem::take(&mut self.ops[op].results);
-        self.free_results(results);
+        if let Some(result) = self.ops[op].result.take() {
+            self.values.remove(result);
+        } else if self.ops[op].rare != 0 {
+            let rare = *self.rare(op);
+            self.free_results(rare.results);
+            self.set_rare(op, Rare { results: List::default(), ..rare });
+        }
         Ok(())
     }
 
-    #[inline]
     fn free_results(&mut self, results: List) {
         for at in results.range() {
             self.values.remove(self.results.items[at]);
@@ -116,17 +120,27 @@ impl Ir<'_> {
     /// Erases without a check. A use that remains is stale, and the verifier reports it.
     pub(crate) fn destroy(&mut self, op: Op) {
         self.detach(op);
-        let (rare, data) = (*self.rare(op), self.ops.remove(op));
-        self.rare.free(List { start: data.rare, len: u32::from(data.rare != 0) });
-        self.replace_operands(op, data.operands, &[]);
+        let data = self.ops.remove(op);
+        self.free_operands(data.operands);
+        if data.rare != 0 {
+            self.destroy_rare(data.rare);
+        }
+        if let Some(result) = data.result {
+            self.values.remove(result);
+        }
+        self.attrs.free(data.attrs());
+    }
+
+    fn destroy_rare(&mut self, at: u32) {
+        let rare = self.rare.items[at as usize];
+        self.rare.free(List { start: at, len: 1 });
         self.replace_successors(rare.successors, &[]);
         for at in rare.regions.range() {
             let region = self.op_regions.items[at];
             crate::with_stack(|| self.clear_region(region));
             self.regions.remove(region);
         }
-        self.free_results(data.results);
-        self.attrs.free(data.attrs);
+        self.free_results(rare.results);
         self.op_regions.free(rare.regions);
     }
 

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 pub use self::build::NewOp;
 pub use self::clone::Mapping;
+pub(crate) use self::handle::MAX_HANDLES;
 use self::handle::{Arena, ArenaTag};
 pub use self::handle::{Block, Handle, Op, Region, SideTable, Value};
 pub use self::layout::Cursor;
@@ -62,6 +63,7 @@ pub struct Ir<'c> {
 /// An absent index into a pool or into `runs`.
 const NONE: u32 = u32::MAX;
 
+#[derive(Clone, Copy)]
 struct OpData {
     def: &'static OpDef,
     previous: Option<Op>,
@@ -69,27 +71,47 @@ struct OpData {
     run: u32,
     loc: Loc,
     operands: List,
-    results: List,
-    /// The declared attributes, then the size of each operand group if the op is segmented.
-    attrs: List,
+    /// Its result, if it has just one.
+    result: Option<Value>,
+    /// Where its declared attributes start. The size of each operand group follows, if it is segmented.
+    first_attr: u32,
+    attr_count: u16,
     /// Its position in `Ir::rare`. All ops without such parts share the first.
     rare: u32,
 }
 
-/// The parts that most ops lack. Without them, an op fills one line of the cache.
+impl OpData {
+    #[inline]
+    fn attrs(&self) -> List {
+        List { start: self.first_attr, len: self.attr_count.into() }
+    }
+}
+
+/// The parts that most ops lack. Without them, an op fits one line of the cache.
 #[derive(Clone, Copy, Default)]
 struct Rare {
+    /// Its results, if it has several.
+    results: List,
     successors: List,
     regions: List,
     extra_attrs: Option<Attr>,
 }
 
+impl Rare {
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.results.len | self.successors.len | self.regions.len == 0 && self.extra_attrs.is_none()
+    }
+}
+
+#[derive(Clone, Copy)]
 struct ValueData {
     ty: Type,
     first_use: u32,
     origin: Origin,
 }
 
+#[derive(Clone)]
 struct BlockData {
     region: Option<Region>,
     previous: Option<Block>,
@@ -99,11 +121,11 @@ struct BlockData {
     run: u32,
     /// How many successor slots name this block.
     references: u32,
-    args: SmallVec<[Value; 2]>,
+    args: Values,
     arg_locs: SmallVec<[Loc; 4]>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct RegionData {
     op: Option<Op>,
     first: Option<Block>,
@@ -195,9 +217,7 @@ impl<'c> Ir<'c> {
     #[inline]
     fn set_rare(&mut self, op: Op, rare: Rare) {
         match self.ops[op].rare {
-            0 if rare.successors.len == 0
-                && rare.regions.len == 0
-                && rare.extra_attrs.is_none() => {}
+            0 if rare.is_empty() => {}
             0 => self.ops[op].rare = self.rare.alloc(&[rare]).start,
             own => self.rare.items[own as usize] = rare,
         }
@@ -232,11 +252,23 @@ impl<'c> Ir<'c> {
         self.ops.len()
     }
 
+    /// Every op, in or out of the tree, in no order. It is quicker than a walk.
+    pub(crate) fn all_ops(&self) -> Vec<Op> {
+        let mut all = Vec::with_capacity(self.op_count());
+        all.extend(self.ops.handles());
+        all
+    }
+
+    /// How many ops, values, blocks and regions there are together.
+    #[inline]
+    pub(crate) fn part_count(&self) -> usize {
+        self.ops.len() + self.values.len() + self.blocks.len() + self.regions.len()
+    }
+
     /// Makes room for about this many more ops and operands, which saves copying the arenas as they grow.
     pub fn reserve(&mut self, ops: usize, operands: usize) {
         self.ops.reserve(ops);
         self.values.reserve(ops);
-        self.results.items.reserve(ops);
         self.attrs.items.reserve(ops);
         self.operands.items.reserve(operands);
         self.use_links.reserve(operands);

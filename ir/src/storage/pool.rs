@@ -40,17 +40,28 @@ impl<T: Copy> Pool<T> {
         }
         if let Some(start) = self.free.get_mut(items.len() - 1).and_then(Vec::pop) {
             let list = List { start, len };
-            self.items[list.range()].copy_from_slice(items);
+            self.overwrite(list, items);
             return list;
         }
         let start = self.items.len() as u32;
-        // One item is the usual case, and too little for a call to `memcpy`.
-        if let [item] = *items {
-            self.items.push(item)
-        } else {
-            self.items.extend_from_slice(items)
+        // The usual lengths are too little for a call to `memcpy`.
+        match *items {
+            [a] => self.items.push(a),
+            [a, b] => self.items.extend([a, b]),
+            [a, b, c] => self.items.extend([a, b, c]),
+            _ => self.items.extend_from_slice(items),
         }
         List { start, len }
+    }
+
+    #[inline]
+    fn overwrite(&mut self, list: List, items: &[T]) {
+        match (self.get_mut(list), items) {
+            ([], _) => {}
+            ([a], &[x]) => *a = x,
+            ([a, b], &[x, y]) => (*a, *b) = (x, y),
+            (all, _) => all.copy_from_slice(items),
+        }
     }
 
     #[inline]
@@ -64,7 +75,7 @@ impl<T: Copy> Pool<T> {
     #[inline]
     pub(super) fn replace(&mut self, list: List, items: &[T]) -> List {
         if list.len as usize == items.len() {
-            self.get_mut(list).copy_from_slice(items);
+            self.overwrite(list, items);
             return list;
         }
         self.free(list);

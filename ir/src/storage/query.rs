@@ -98,25 +98,29 @@ impl<'c> Ir<'c> {
     /// All results.
     #[inline]
     pub fn results(&self, op: Op) -> &[Value] {
-        self.results.get(self.ops[op].results)
+        let data = &self.ops[op];
+        if data.result.is_some() || data.rare == 0 {
+            return data.result.as_slice();
+        }
+        self.results.get(self.rare.items[data.rare as usize].results)
     }
 
     /// The first result.
     #[inline]
     pub fn result(&self, op: Op) -> Value {
-        self.results(op)[0]
+        self.ops[op].result.unwrap_or_else(|| self.results(op)[0])
     }
 
     /// The blocks that the op may branch to.
     #[inline]
     pub fn successors(&self, op: Op) -> &[Block] {
-        self.successors.get(self.rare(op).successors)
+        if self.ops[op].rare == 0 { &[] } else { self.successors.get(self.rare(op).successors) }
     }
 
     /// The op's regions.
     #[inline]
     pub fn regions(&self, op: Op) -> &[Region] {
-        self.op_regions.get(self.rare(op).regions)
+        if self.ops[op].rare == 0 { &[] } else { self.op_regions.get(self.rare(op).regions) }
     }
 
     /// The value's type.

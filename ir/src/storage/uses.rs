@@ -50,17 +50,39 @@ impl Ir<'_> {
     }
 
     #[inline]
+    pub(super) fn add_operands(&mut self, user: Op, values: &[Value]) -> List {
+        let list = self.operands.alloc(values);
+        let unlinked = UseLink { user, previous: NONE, next: NONE };
+        for at in list.range() {
+            if at == self.use_links.len() {
+                self.use_links.push(unlinked);
+            }
+            self.link_use(user, at as u32);
+        }
+        list
+    }
+
+    #[inline]
+    pub(super) fn free_operands(&mut self, list: List) {
+        list.range().for_each(|at| self.unlink_use(at as u32));
+        self.operands.free(list);
+    }
+
+    /// An operand that stays as it is keeps its link, if the number of operands stays too.
+    #[inline]
     pub(super) fn replace_operands(&mut self, op: Op, old: List, values: &[Value]) -> List {
-        for at in old.range() {
-            self.unlink_use(at as u32);
+        if old.len as usize != values.len() {
+            self.free_operands(old);
+            return self.add_operands(op, values);
         }
-        let new = self.operands.replace(old, values);
-        let unlinked = UseLink { user: op, previous: NONE, next: NONE };
-        self.use_links.resize(self.operands.items.len(), unlinked);
-        for at in new.range() {
-            self.link_use(op, at as u32);
+        for (at, &value) in old.range().zip(values) {
+            if self.operands.items[at] != value {
+                self.unlink_use(at as u32);
+                self.operands.items[at] = value;
+                self.link_use(op, at as u32);
+            }
         }
-        new
+        old
     }
 
     #[inline]

@@ -8,14 +8,12 @@ mod structure;
 use rayon::prelude::*;
 
 use crate::def::{OperandCheck, OperandMemo, Traits};
-use crate::{Ir, Op, Result, SymbolTable, Symbols};
-
-/// The least number of ops that is worth a second thread.
-const LARGE_IR: usize = 8192;
+use crate::split::Split;
+use crate::{Ir, Op, Region, Result, SymbolTable, Symbols};
 
 /// Checks an op and all that is in it, and gives the first error.
 pub fn verify(ir: &Ir, root: Op) -> Result {
-    if root == ir.root() && ir.op_count() >= LARGE_IR && is_valid(ir, root) {
+    if root == ir.root() && Split::is_possible(ir) && is_valid(ir, root) {
         return Ok(());
     }
     Verifier::new(ir, Some(Symbols::default())).run(root)
@@ -28,13 +26,13 @@ pub fn verify_without_symbols(ir: &Ir, root: Op) -> Result {
 
 /// The same checks on several threads. They are out of order, so they cannot name the first error.
 fn is_valid(ir: &Ir, root: Op) -> bool {
-    let mut ops = Vec::with_capacity(ir.op_count());
-    ops.extend(std::iter::once(root).chain(ir.walk(root)));
+    let ops = ir.all_ops();
     let is_as_declared =
         |&op| structure::check_handles(ir, op).and_then(|()| declared::check(ir, op)).is_ok();
-    let mut verifier =
-        Verifier { checks_declared: false, ..Verifier::new(ir, Some(Symbols::default())) };
-    ops.par_iter().with_min_len(1024).all(is_as_declared)
+    let mut verifier = Verifier::for_part(ir);
+    ops.par_chunks(Split::part_size(ops.len()))
+        .with_max_len(1)
+        .all(|it| it.iter().all(is_as_declared))
         && matches!(rayon::join(|| verifier.op(root), || scopes::check(ir, root)), (Ok(()), Ok(())))
 }
 
@@ -42,6 +40,8 @@ struct Verifier<'a> {
     ir: &'a Ir<'a>,
     /// False if every op is known to match its declaration.
     checks_declared: bool,
+    /// Whether the ops of a long region are divided among threads.
+    may_split: bool,
     symbols: Option<Symbols>,
     /// The ops whose references are checked at the end of their symbol table.
     symbol_users: Vec<Op>,
@@ -51,7 +51,38 @@ struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     fn new(ir: &'a Ir<'a>, symbols: Option<Symbols>) -> Self {
         let (symbol_users, memo) = Default::default();
-        Self { ir, checks_declared: true, symbols, symbol_users, memo }
+        Self { ir, checks_declared: true, may_split: false, symbols, symbol_users, memo }
+    }
+
+    fn for_part(ir: &'a Ir<'a>) -> Self {
+        Self { checks_declared: false, may_split: true, ..Self::new(ir, Some(Symbols::default())) }
+    }
+
+    fn region(&mut self, region: Region) -> Result {
+        let (ir, may_split) = (self.ir, self.may_split);
+        let split = if may_split { Split::of(ir, region) } else { Split::Never };
+        if split == Split::Here {
+            return self.in_parallel(ir.blocks(region).flat_map(|block| ir.ops(block)).collect());
+        }
+        self.may_split = split == Split::Deeper;
+        for block in ir.blocks(region) {
+            ir.ops(block).try_for_each(|op| self.op(op))?;
+        }
+        self.may_split = may_split;
+        Ok(())
+    }
+
+    fn in_parallel(&mut self, ops: Vec<Op>) -> Result {
+        let part = |ops: &[Op]| {
+            let mut part = Verifier::for_part(self.ir);
+            ops.iter().try_for_each(|&op| part.op(op)).map(|()| (part.symbols, part.symbol_users))
+        };
+        let parts = ops.par_chunks(Split::part_size(ops.len())).with_max_len(1).map(part);
+        for (symbols, users) in parts.collect::<Result<Vec<_>>>()? {
+            self.symbols.get_or_insert_default().0.extend(symbols.unwrap_or_default().0);
+            self.symbol_users.extend(users);
+        }
+        Ok(())
     }
 
     fn run(mut self, root: Op) -> Result {
@@ -71,12 +102,13 @@ impl<'a> Verifier<'a> {
         structure::check_traits(ir, op)?;
         def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
         def.interface::<OperandCheck>().map_or(Ok(()), |check| check.0(ir, op, &mut self.memo))?;
-        self.symbol_users.extend(def.verify_symbols.map(|_| op));
+        if def.verify_symbols.is_some() {
+            self.symbol_users.push(op);
+        }
         let outer_users = self.symbol_users.len();
         for &region in ir.regions(op) {
             structure::check_region(ir, op, region)?;
-            let mut inner = ir.blocks(region).flat_map(|block| ir.ops(block));
-            crate::with_stack(|| inner.try_for_each(|inner| self.op(inner)))?;
+            crate::with_stack(|| self.region(region))?;
             structure::check_block_ends(ir, op, region)?;
         }
         def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;

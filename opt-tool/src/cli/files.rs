@@ -50,6 +50,8 @@ pub(super) fn write(path: Option<&Path>, pieces: &[String]) -> Result {
 }
 
 fn write_pieces(mut out: impl Write, pieces: &[String]) -> io::Result<()> {
+    // The kernel takes a few large writes much faster than many small ones.
+    let mut out = io::BufWriter::with_capacity(256 << 10, &mut out);
     pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
     out.flush()
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use ropt_ir::check::PassChecker;
 use ropt_ir::parse::parse_part;
 use ropt_ir::pass::PassManager;
-use ropt_ir::print::print;
+use ropt_ir::print::print_pieces;
 use ropt_ir::{Context, Diagnostic, Ir, Result, Severity, SourceId, verify};
 
 use super::compiling::{Compiling, Goal};
@@ -166,8 +166,9 @@ impl<'a> Job<'a> {
             self.end_with(self.timing.step("interpret", || interpret::run(ir))?);
             return Ok(Vec::new());
         }
-        let text = self.step("print", || print(ir, ir.root(), &self.options.print));
-        Ok(vec![text, "\n".into()])
+        let mut pieces = self.step("print", || print_pieces(ir, ir.root(), &self.options.print));
+        pieces.push("\n".into());
+        Ok(pieces)
     }
 }
 
