@@ -15,7 +15,9 @@ pub struct Builder<R> {
 impl<R: Copy> Builder<R> {
     #[inline]
     pub fn new(def: &'static OpDef, registers: &[R]) -> Self {
-        Self { new: NewOp::new(def), registers: SmallVec::from_slice(registers), next_attr: 1 }
+        let mut this = Self { new: NewOp::new(def), registers: SmallVec::new(), next_attr: 1 };
+        registers.iter().for_each(|&register| this.registers.push(register));
+        this
     }
 
     #[inline]
@@ -35,8 +37,9 @@ impl<R: Copy> Builder<R> {
         self.new.successors.extend_from_slice(table.blocks);
     }
 
+    #[inline]
     pub fn address(&mut self, cx: &Context, address: Address<R>) {
-        self.registers.extend(address.registers());
+        address.registers().for_each(|register| self.registers.push(register));
         self.new.attrs[self.next_attr..][..4].copy_from_slice(&address.to_attrs(cx));
         self.next_attr += 5;
     }
@@ -45,7 +48,7 @@ impl<R: Copy> Builder<R> {
 impl Builder<Value> {
     #[inline]
     pub fn on_values(mut self) -> NewOp {
-        self.new.operands.extend_from_slice(&self.registers);
+        self.registers.iter().for_each(|&value| self.new.operands.push(value));
         self.new
     }
 }

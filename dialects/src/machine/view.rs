@@ -4,7 +4,6 @@ use std::ops::Deref;
 
 use ropt_ir::def::EnumDef;
 use ropt_ir::prelude::*;
-use smallvec::SmallVec;
 
 use super::attrs::{REGISTERS_SLOT, abi_slots, pack};
 use super::{Address, FieldKind, Instruction, Properties, Register, RegisterField, Table, Width};
@@ -137,7 +136,7 @@ impl MachineOp {
     }
 
     /// After allocation, its registers by their [number](super::RegisterField::number), padded to eight.
-    #[inline]
+    #[inline(always)]
     pub fn registers(self, ir: &Ir) -> [Register; 8] {
         let packed = ir.attr(self.op, REGISTERS_SLOT).and_then(|attr| attr.as_int(ir.cx()));
         packed.unwrap_or(0).to_le_bytes().map(Register)
@@ -171,13 +170,14 @@ impl MachineOp {
     /// After allocation, changes its address.
     pub fn set_allocated_address(self, ir: &mut Ir, address: Address<Register>) {
         let Some(slot) = self.address_slot() else { return };
-        let mut registers =
-            SmallVec::<[_; 8]>::from_slice(&self.registers(ir)[..self.register_fields()]);
-        registers.extend(address.registers());
-        ir.set_attr(self.op, REGISTERS_SLOT, pack(ir.cx(), &registers));
-        for (slot, value) in (slot as u8..).zip(address.to_attrs(ir.cx())) {
-            ir.set_attr(self.op, AttrSlot(slot), value);
+        let (mut registers, mut count) = (self.registers(ir), self.register_fields());
+        for register in address.registers() {
+            registers[count] = register;
+            count += 1;
         }
+        let (cx, attrs) = (ir.cx(), ir.attr_slots_mut(self.op));
+        attrs[usize::from(REGISTERS_SLOT.0)] = pack(cx, &registers[..count]);
+        attrs[slot..slot + 4].copy_from_slice(&address.to_attrs(cx));
     }
 
     /// The registers of the operands, and those of the results, that the calling convention adds.

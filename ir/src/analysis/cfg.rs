@@ -10,44 +10,59 @@ use crate::{Block, Ir, Region};
 pub struct Cfg {
     blocks: Vec<Block>,
     numbers: HashMap<Block, u32>,
-    predecessors: Vec<SmallVec<[u32; 4]>>,
+    /// The sources of the edges into each block, one list after another.
+    sources: Vec<u32>,
+    /// Where each of those lists starts, and where the last ends.
+    starts: Vec<u32>,
+    /// Whether every block of the region was reached.
+    is_whole: bool,
 }
 
 impl Cfg {
     /// Follows the branches from the entry block. A block's first successor tends to come right after it.
     pub fn new(ir: &Ir, region: Region) -> Self {
-        let mut numbers = HashMap::with_capacity(ir.blocks(region).count());
-        // Blocks are first numbered as they are found, and edges are noted in those numbers.
-        let (mut finished, mut edges, mut path) = (Vec::new(), Vec::new(), Vec::new());
+        let count = ir.blocks(region).count();
+        let (mut numbers, mut blocks) = (HashMap::with_capacity(count), Vec::with_capacity(count));
+        let mut path = SmallVec::<[_; 16]>::new();
         if let Some(entry) = ir.entry_block(region) {
             numbers.insert(entry, 0);
-            path.push((entry, 0, ir.block_successors(entry).iter()));
+            path.push((entry, ir.block_successors(entry).iter()));
         }
-        while let Some((block, found, successors)) = path.last_mut() {
-            let Some(&next) = successors.next_back() else {
-                finished.push((*block, *found));
-                path.pop();
-                continue;
-            };
-            let count = numbers.len() as u32;
-            let target = *numbers.entry(next).or_insert(count);
-            edges.push((*found, target));
-            if target == count {
-                path.push((next, target, ir.block_successors(next).iter()));
+        while let Some((block, successors)) = path.last_mut() {
+            match successors.next_back() {
+                Some(&next) if !numbers.contains_key(&next) => {
+                    numbers.insert(next, 0);
+                    path.push((next, ir.block_successors(next).iter()));
+                }
+                Some(_) => {}
+                None => {
+                    blocks.push(*block);
+                    path.pop();
+                }
             }
         }
-        let mut renumbered = vec![0; finished.len()];
+        blocks.reverse();
+        let (mut starts, mut total) = (vec![0; blocks.len() + 1], 0);
         (0..)
-            .zip(finished.iter().rev())
-            .for_each(|(number, it)| renumbered[it.1 as usize] = number);
-        numbers.values_mut().for_each(|it| *it = renumbered[*it as usize]);
-        let mut predecessors = vec![SmallVec::<[u32; 4]>::new(); finished.len()];
-        for (from, to) in edges {
-            predecessors[renumbered[to as usize] as usize].push(renumbered[from as usize]);
+            .zip(&blocks)
+            .for_each(|(number, it)| numbers.get_mut(it).into_iter().for_each(|it| *it = number));
+        let mut edges = SmallVec::<[(u32, u32); 32]>::new();
+        for (from, &block) in (0..).zip(&blocks) {
+            for to in ir.block_successors(block).iter().map(|it| numbers[it]) {
+                edges.push((from, to));
+                starts[to as usize] += 1;
+            }
         }
-        predecessors.iter_mut().for_each(|it| it.sort_unstable());
-        let blocks = finished.into_iter().rev().map(|it| it.0).collect();
-        Self { blocks, numbers, predecessors }
+        for end in &mut starts {
+            total += *end;
+            *end = total;
+        }
+        let mut sources = vec![0; edges.len()];
+        for &(from, to) in edges.iter().rev() {
+            starts[to as usize] -= 1;
+            sources[starts[to as usize] as usize] = from;
+        }
+        Self { is_whole: blocks.len() == count, blocks, numbers, sources, starts }
     }
 
     /// The reachable blocks, in order.
@@ -63,11 +78,13 @@ impl Cfg {
 
     /// The source of each edge into a block, in ascending order.
     pub fn predecessors(&self, block: u32) -> &[u32] {
-        &self.predecessors[block as usize]
+        &self.sources
+            [self.starts[block as usize] as usize..self.starts[block as usize + 1] as usize]
     }
 
-    /// The region's other blocks.
+    /// The other blocks that the region had.
     pub fn unreachable(&self, ir: &Ir, region: Region) -> Vec<Block> {
-        ir.blocks(region).filter(|block| !self.numbers.contains_key(block)).collect()
+        let blocks = ir.blocks(region).take_while(|_| !self.is_whole);
+        blocks.filter(|block| !self.numbers.contains_key(block)).collect()
     }
 }

@@ -214,6 +214,13 @@ impl OpDef {
         attrs: &[Option<Attr>],
     ) -> Range<usize> {
         let group = usize::from(slot.0);
+        // All groups before it are single operands, and so is it, or else it is the last.
+        if let [before @ .., own] = &self.operands[..=group]
+            && before.iter().all(|it| it.arity == Arity::One)
+            && (own.arity == Arity::One || group + 1 == self.operands.len())
+        {
+            return group..if own.arity == Arity::One { group + 1 } else { total.max(group) };
+        }
         if !self.segmented {
             return even_group(self.operands.iter().map(|operand| operand.arity), total, group);
         }

@@ -10,6 +10,9 @@ impl Parser<'_> {
             match *step {
                 Format::Space | Format::Newline => {}
                 Format::Literal(text) => self.expect(text)?,
+                Format::Variable(slot @ Slot::Operand(index)) if arity(op, slot) == Arity::One => {
+                    self.operand(op, OperandSlot(index))?
+                }
                 Format::Variable(slot) => self.variable(slot, op)?,
                 Format::Flag(slot) => op.set_attr(AttrSlot(slot), Attr::UNIT),
                 Format::Types(&[slot]) if arity(op, slot) == Arity::One => {
@@ -57,6 +60,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn variable(&mut self, slot: Slot, op: &mut ParsedOp) -> Result {
         let arity = arity(op, slot);
         if arity != Arity::One && !self.at_start_of([&Format::Variable(slot)], op) {
@@ -94,6 +98,7 @@ impl Parser<'_> {
     }
 }
 
+#[inline(always)]
 fn arity(op: &ParsedOp, slot: Slot) -> Arity {
     match slot {
         Slot::Operand(index) => op.def.operands[usize::from(index)].arity,

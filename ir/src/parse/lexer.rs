@@ -50,14 +50,19 @@ const IN_WORD: u8 = 2;
 const IN_NAME: u8 = 4;
 const BLANK: u8 = 8;
 const HEX: u8 = 16;
+const LETTER: u8 = 32;
+/// Punctuation that starts no longer token.
+const MARK: u8 = 64;
 
 static CLASSES: [u8; 256] = {
     let (mut classes, mut byte) = ([0; 256], 0);
     while byte < 128 {
         classes[byte] = match byte as u8 {
             b'0'..=b'9' => DIGIT | HEX | IN_WORD | IN_NAME,
-            b'a'..=b'f' | b'A'..=b'F' => HEX | IN_WORD | IN_NAME,
-            b'g'..=b'z' | b'G'..=b'Z' | b'_' | b'$' | b'.' => IN_WORD | IN_NAME,
+            b'a'..=b'f' | b'A'..=b'F' => LETTER | HEX | IN_WORD | IN_NAME,
+            b'g'..=b'z' | b'G'..=b'Z' | b'_' => LETTER | IN_WORD | IN_NAME,
+            b'$' | b'.' => IN_WORD | IN_NAME,
+            b'('..=b',' | b':' | b'<'..=b'?' | b'[' | b']' | b'|' | b'}' => MARK,
             b'-' => IN_NAME,
             b' ' | b'\t' | b'\n' | b'\r' | 0 => BLANK,
             _ => 0,
@@ -91,43 +96,53 @@ pub(super) fn lex(text: &str, start: usize) -> Token {
 #[inline(always)]
 pub(super) fn lex_in_line(text: &str, mut start: usize) -> Token {
     let bytes = text.as_bytes();
+    let class_at = |at: usize| bytes.get(at).map_or((0, 0), |&it| (it, CLASSES[usize::from(it)]));
     // A branch on each single space between tokens would be hard to predict.
     start += usize::from(bytes.get(start) == Some(&b' '));
-    loop {
-        let next = start + 1;
-        let (kind, end) = match bytes[start..] {
-            [] => (TokenKind::End, start),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Word, skip(bytes, next, IN_WORD)),
-            [b' ' | b'\t' | b'\n' | b'\r' | 0, ..] => {
-                start = skip(bytes, next + leading_spaces(&bytes[next..]), BLANK);
-                continue;
-            }
-            [b'%', ..] => name(bytes, next, TokenKind::Value),
-            [b'0'..=b'9', ..] => number(bytes, start),
-            [b'-', b'>', ..] => (TokenKind::Punctuation, start + 2),
-            [b'.', b'.', b'.', ..] | [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] => {
-                (TokenKind::Punctuation, start + 3)
-            }
-            [b'/', b'/', ..] => {
-                start = memchr::memchr2(b'\n', b'\r', &bytes[start..])
-                    .map_or(bytes.len(), |at| start + at);
-                continue;
-            }
-            [b'^', ..] => name(bytes, next, TokenKind::Block),
-            [b'#', ..] => name(bytes, next, TokenKind::Hash),
-            [b'!', ..] => name(bytes, next, TokenKind::Bang),
-            [b'"', ..] => string(bytes, next, TokenKind::String),
-            [b'@', b'"', ..] => string(bytes, next + 1, TokenKind::Symbol),
-            [b'@', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                (TokenKind::Symbol, skip(bytes, next, IN_WORD))
-            }
-            [b'('..=b'-' | b'/' | b':' | b'<'..=b'?' | b'[' | b']' | b'{'..=b'}', ..] => {
-                (TokenKind::Punctuation, next)
-            }
-            _ => (TokenKind::Invalid, text.ceil_char_boundary(next)),
-        };
-        return Token { kind, single: if end == next { bytes[start] } else { 0 }, start, end };
+    let (mut first, mut class) = class_at(start);
+    if class & BLANK != 0 {
+        start = skip(bytes, start + 1 + leading_spaces(&bytes[start + 1..]), BLANK);
+        (first, class) = class_at(start);
     }
+    let (kind, end) = match first {
+        _ if class & MARK != 0 => (TokenKind::Punctuation, start + 1),
+        b'%' => name(bytes, start + 1, TokenKind::Value),
+        _ if class & LETTER != 0 => (TokenKind::Word, skip(bytes, start + 1, IN_WORD)),
+        _ => return rarer_token(text, start),
+    };
+    Token { kind, single: if end == start + 1 { first } else { 0 }, start, end }
+}
+
+#[inline(never)]
+fn rarer_token(text: &str, mut start: usize) -> Token {
+    let bytes = text.as_bytes();
+    if bytes[start..].starts_with(b"//") {
+        while bytes[start..].starts_with(b"//") {
+            let line = memchr::memchr2(b'\n', b'\r', &bytes[start..]);
+            start = skip(bytes, line.map_or(bytes.len(), |length| start + length), BLANK);
+        }
+        return lex(text, start);
+    }
+    let next = start + 1;
+    let (kind, end) = match bytes[start..] {
+        [] => (TokenKind::End, start),
+        [b'0'..=b'9', ..] => number(bytes, start),
+        [b'-', b'>', ..] => (TokenKind::Punctuation, start + 2),
+        [b'.', b'.', b'.', ..] | [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] => {
+            (TokenKind::Punctuation, start + 3)
+        }
+        [b'^', ..] => name(bytes, next, TokenKind::Block),
+        [b'#', ..] => name(bytes, next, TokenKind::Hash),
+        [b'!', ..] => name(bytes, next, TokenKind::Bang),
+        [b'"', ..] => string(bytes, next, TokenKind::String),
+        [b'@', b'"', ..] => string(bytes, next + 1, TokenKind::Symbol),
+        [b'@', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            (TokenKind::Symbol, skip(bytes, next, IN_WORD))
+        }
+        [b'-' | b'/' | b'{', ..] => (TokenKind::Punctuation, next),
+        _ => (TokenKind::Invalid, text.ceil_char_boundary(next)),
+    };
+    Token { kind, single: if end == next { bytes[start] } else { 0 }, start, end }
 }
 
 #[inline]

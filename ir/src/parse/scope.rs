@@ -48,7 +48,7 @@ pub(super) struct Scopes<'c> {
     visible: usize,
 }
 
-#[inline]
+#[inline(always)]
 fn tail(text: &[u8], name: ValueName) -> u64 {
     let (text, start) = (&text[..name.end as usize], name.start as usize);
     match text.last_chunk() {
@@ -58,12 +58,12 @@ fn tail(text: &[u8], name: ValueName) -> u64 {
 }
 
 /// What comes before the [`tail`].
-#[inline]
+#[inline(always)]
 fn head(text: &[u8], name: ValueName) -> Option<&[u8]> {
     (name.end - name.start > 8).then(|| &text[name.start as usize..name.end as usize - 8])
 }
 
-#[inline]
+#[inline(always)]
 fn hash(hasher: &DefaultHashBuilder, tail: u64, head: Option<&[u8]>) -> u64 {
     match head {
         None => hasher.hash_one(tail),
@@ -72,7 +72,7 @@ fn hash(hasher: &DefaultHashBuilder, tail: u64, head: Option<&[u8]>) -> u64 {
 }
 
 /// The hash of a name, and a test for its entry.
-#[inline]
+#[inline(always)]
 fn key(
     text: &[u8],
     hasher: &DefaultHashBuilder,
@@ -111,14 +111,14 @@ impl<'c> Scopes<'c> {
     }
 
     /// What a name stands for, if that is in scope.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, name: ValueName) -> Option<&Meaning> {
         let (hash, is_same) = key(self.text, &self.hasher, name);
         self.table.find(hash, is_same).filter(|it| self.is_open[it.scope as usize])
     }
 
     /// The entry of a name, without a definition that has gone out of scope.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&mut self, name: ValueName) -> &mut Meaning {
         let (text, hasher, ValueName { start, end, .. }) = (self.text, &self.hasher, name);
         let (own_hash, is_same) = key(text, hasher, name);
@@ -141,7 +141,7 @@ impl<'c> Scopes<'c> {
     }
 
     /// Defines a name in the innermost scope, and gives what it was before.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Meaning {
         let (scope, ValueName { start, end, .. }) = (self.open.last().map_or(0, |it| it.0), name);
         self.visible += 1;

@@ -140,14 +140,12 @@ impl PassManager {
         ir: &mut Ir,
         reports: &mut Vec<Diagnostic>,
     ) -> Result {
-        let giant = units.giant(ir);
         let mut pieces = units.run(ir, self, passes, reports, Ok)?;
+        let giant = pieces.iter().position(|piece| !piece.is_unit);
         if let Some(at) = giant {
             *ir = pieces.remove(at);
         } else {
-            let region = ir.regions(ir.root())[0];
-            ir.clear_region(region);
-            ir.append_block(region, &[]);
+            ir.clear_body();
         }
         let mut mapping = Mapping::default();
         let start = ir.start_of(ir.body());

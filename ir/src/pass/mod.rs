@@ -38,6 +38,12 @@ pub trait Pass: Send + Sync {
         false
     }
 
+    /// Before a local pass runs, lets it divide the top-level ops of its small module into more, and tell
+    /// whether it did. This pass and the later ones then take those in parallel.
+    fn divide(&self, _ir: &mut Ir, _env: &mut Env) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Transforms the ops in `root`.
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result;
 }

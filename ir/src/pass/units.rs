@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use hashbrown::HashSet;
+use rayon::prelude::*;
 
 use super::env::Build;
 use super::{Env, Pass, PassManager};
@@ -25,14 +26,14 @@ pub(super) struct Units {
 }
 
 enum Source<'a, 'c> {
-    Copy(&'a [Op], usize),
+    Copy(&'a Ir<'c>, &'a [Op], usize),
     Own(Box<Ir<'c>>),
     Request(Build),
 }
 
-/// What came of one unit.
+/// What came of some units.
 struct Done<T> {
-    product: Result<T>,
+    products: Result<Vec<T>>,
     reports: Vec<Diagnostic>,
     /// Each with the position of the pass that made it.
     requests: Vec<(usize, Ident, Build)>,
@@ -61,7 +62,7 @@ impl Units {
     }
 
     /// The position of the unit that keeps the module's arenas, if one does.
-    pub(super) fn giant(&self, module: &Ir) -> Option<usize> {
+    fn giant(&self, module: &Ir) -> Option<usize> {
         let (at, &(_, size)) = self.runs.iter().enumerate().max_by_key(|(_, run)| run.1)?;
         (size >= OPS_NOT_COPIED && 3 * size >= module.op_count()).then_some(at)
     }
@@ -102,19 +103,16 @@ impl Units {
         let parallel = manager.may_use_threads() && module.op_count() >= OPS_WORTH_THREADS;
         let giant = self.giant(module).map(|at| (at, self.take_giant(module, at)));
         let (module, symbols) = (&*module, SymbolTable::new(module, module.root())?);
-        let mut sources: Vec<Source> =
-            self.runs.iter().map(|(ops, size)| Source::Copy(ops, *size)).collect();
+        let run = Run { outer: (module, &symbols), manager, passes, parallel, finish };
+        let mut sources = self.copies(module);
         giant.into_iter().for_each(|(at, own)| sources[at] = Source::Own(Box::new(own)));
         let (mut products, mut requests, mut built) = (Vec::new(), Vec::new(), HashSet::new());
         let mut first_pass = 0;
         loop {
-            let work =
-                |source| run_unit((module, &symbols), manager, passes, first_pass, source, &finish);
-            for mut done in map_in_order(sources, parallel, Source::size, work) {
-                reports.append(&mut done.reports);
-                requests.append(&mut done.requests);
-                products.push(done.product?);
-            }
+            let mut done = run.all(sources, Start::Before(first_pass));
+            reports.append(&mut done.reports);
+            requests.append(&mut done.requests);
+            products.append(&mut done.products?);
             let Some(earliest) = requests.iter().map(|request| request.0).min() else {
                 return Ok(products);
             };
@@ -124,50 +122,102 @@ impl Units {
             sources = new.map(|(_, _, build)| Source::Request(build)).collect();
         }
     }
+
+    fn copies<'a, 'c>(&'a self, module: &'a Ir<'c>) -> Vec<Source<'a, 'c>> {
+        self.runs.iter().map(|(ops, size)| Source::Copy(module, ops, *size)).collect()
+    }
 }
 
 impl Source<'_, '_> {
     fn size(&self) -> usize {
         match self {
-            Self::Copy(_, size) => *size,
+            Self::Copy(_, _, size) => *size,
             Self::Own(ir) => ir.op_count(),
             Self::Request(_) => 0,
         }
     }
 }
 
-fn run_unit<'c, T>(
-    outer: (&Ir<'c>, &SymbolTable),
-    manager: &PassManager,
-    passes: &[&dyn Pass],
-    first_pass: usize,
-    source: Source<'_, 'c>,
-    finish: impl Fn(Ir<'c>) -> Result<T>,
-) -> Done<T> {
-    let (mut env, mut requests) = (Env::new(outer.0.cx(), manager), Vec::new());
-    env.outer = Some(outer);
-    let work = || {
-        let mut ir = Ir::new(outer.0.cx());
+/// Where in the list of passes a unit starts.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Before(usize),
+    /// This pass has divided what the unit is a part of.
+    Divided(usize),
+}
+
+/// What all units of one run share.
+struct Run<'a, 'c, F> {
+    outer: (&'a Ir<'c>, &'a SymbolTable),
+    manager: &'a PassManager,
+    passes: &'a [&'a dyn Pass],
+    parallel: bool,
+    finish: F,
+}
+
+impl<'c, T: Send, F: Fn(Ir<'c>) -> Result<T> + Sync> Run<'_, 'c, F> {
+    /// Gives what came of the units together, up to the first that failed.
+    fn all(&self, sources: Vec<Source<'_, 'c>>, start: Start) -> Done<T> {
+        let (mut products, mut reports, mut requests) = (Vec::new(), Vec::new(), Vec::new());
+        let each = map_in_order(sources, self.parallel, Source::size, |it| self.one(it, start));
+        let outcome = each.into_iter().try_for_each(|mut done| {
+            reports.append(&mut done.reports);
+            requests.append(&mut done.requests);
+            done.products.map(|mut own| products.append(&mut own))
+        });
+        Done { products: outcome.map(|()| products), reports, requests }
+    }
+
+    fn one(&self, source: Source<'_, 'c>, start: Start) -> Done<T> {
+        let (mut env, mut requests) = (Env::new(self.outer.0.cx(), self.manager), Vec::new());
+        env.outer = Some(self.outer);
+        let (Start::Before(first) | Start::Divided(first)) = start;
+        let work = || {
+            let mut ir = self.build(source)?;
+            for (position, pass) in self.passes.iter().enumerate().skip(first) {
+                if start != Start::Divided(position)
+                    && pass.divide(&mut ir, &mut env)?
+                    && let Some(units) = Units::split(&ir)
+                {
+                    let mut done = self.all(units.copies(&ir), Start::Divided(position));
+                    env.reports.append(&mut done.reports);
+                    requests.append(&mut done.requests);
+                    // The module's own arenas hold its outermost op.
+                    if let (Ok(products), false) = (&mut done.products, ir.is_unit) {
+                        ir.clear_body();
+                        products.push((self.finish)(ir)?);
+                    }
+                    return done.products;
+                }
+                let root = ir.root();
+                self.manager.run_one(*pass, &mut ir, &mut env, root)?;
+                requests
+                    .extend(env.requests.drain(..).map(|(name, build)| (position, name, build)));
+            }
+            (self.finish)(ir).map(|product| vec![product])
+        };
+        Done { products: work(), reports: env.reports, requests }
+    }
+
+    fn build(&self, source: Source<'_, 'c>) -> Result<Ir<'c>> {
+        let mut ir = Ir::new(self.outer.0.cx());
+        ir.is_unit = true;
         match source {
             Source::Own(own) => ir = *own,
             Source::Request(build) => build(&mut ir)?,
-            Source::Copy(ops, size) => {
+            Source::Copy(module, ops, size) => {
                 // A long pipeline lowers, which makes more ops.
-                let (mut mapping, room) =
-                    (Mapping::default(), if passes.len() > 3 { 2 * size } else { size + 8 });
-                mapping.values.reserve(size);
+                let lowers = self.passes.len() > 3 && size < OPS_NOT_COPIED / 2;
+                let room = if lowers { 4 * size } else { size + size / 16 + 8 };
                 ir.reserve(room, 2 * room);
-                ops.iter().for_each(|&op| _ = ir.import(outer.0, op, &mut mapping));
+                ir.reserve_attrs(if lowers { 4 * room } else { room });
+                let mut mapping = Mapping::default();
+                mapping.reset(size);
+                ops.iter().for_each(|&op| _ = ir.import(module, op, &mut mapping));
             }
         }
-        for (position, pass) in passes.iter().enumerate().skip(first_pass) {
-            let root = ir.root();
-            manager.run_one(*pass, &mut ir, &mut env, root)?;
-            requests.extend(env.requests.drain(..).map(|(name, build)| (position, name, build)));
-        }
-        finish(ir)
-    };
-    Done { product: work(), reports: env.reports, requests }
+        Ok(ir)
+    }
 }
 
 /// Threads take one item at a time, the largest first, since functions differ in size by far too much to deal them out.
@@ -184,10 +234,9 @@ fn map_in_order<I: Send, T: Send>(
     items.sort_by_key(|(_, item)| std::cmp::Reverse(size(item)));
     let queue = Mutex::new(items.into_iter());
     let take = || queue.lock().ok()?.next();
-    let per_thread = rayon::broadcast(|_| {
-        std::iter::from_fn(take).map(|(at, it)| (at, work(it))).collect::<Vec<_>>()
-    });
-    let mut done: Vec<(usize, T)> = per_thread.into_iter().flatten().collect();
+    let thread = |_| std::iter::from_fn(take).map(|(at, it)| (at, work(it)));
+    let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+    let mut done: Vec<(usize, T)> = threads.flat_map_iter(thread).collect();
     done.sort_unstable_by_key(|&(at, _)| at);
     done.into_iter().map(|(_, product)| product).collect()
 }

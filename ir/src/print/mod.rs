@@ -87,7 +87,7 @@ pub fn print_pieces(ir: &Ir, op: Op, options: &PrintOptions) -> Vec<String> {
 
 /// Adds the first `length` bytes of an ASCII text. Where it has 16, they are all copied and the rest is
 /// cut off again, which is quicker than a call that copies the right number.
-#[inline]
+#[inline(always)]
 fn push_start(out: &mut String, text: &str, length: usize) {
     let end = out.len() + length;
     match text.get(..16) {

@@ -119,7 +119,15 @@ impl<'c> Printer<'c> {
         self.remaining_attrs(ir, op, true, written.iter().fold(0, |mask, slot| mask | 1 << slot.0));
     }
 
+    #[inline]
     pub(super) fn remaining_attrs(&mut self, ir: &Ir, op: Op, keyword: bool, written: u32) {
+        let unwritten = !written & !u32::MAX.unbounded_shl(ir.def(op).attrs.len() as u32);
+        if unwritten != 0 || ir.extra_dictionary(op).is_some() {
+            self.some_attrs(ir, op, keyword, written);
+        }
+    }
+
+    fn some_attrs(&mut self, ir: &Ir, op: Op, keyword: bool, written: u32) {
         let (cx, mut entries) = (self.cx, Entries::new());
         for (slot, attr) in (0..).zip(ir.def(op).attrs).filter(|(slot, _)| written >> slot & 1 == 0)
         {

@@ -30,7 +30,7 @@ pub enum Order {
 }
 
 /// How many patterns may each rewrite what the one before made.
-const MAX_CHAIN: usize = 256;
+const MAX_CHAIN: u32 = 256;
 
 /// A dialect conversion. Nothing is rolled back: after an error, the IR is half converted.
 pub struct Conversion<'a> {
@@ -51,7 +51,7 @@ pub struct Conversion<'a> {
 struct Driver<'a> {
     conversion: &'a Conversion<'a>,
     /// The ops to visit, last first, each with the number of rewrites that led to it.
-    pending: Vec<(Op, usize)>,
+    pending: Vec<(Op, u32)>,
     casts: Vec<Op>,
     declined: Vec<(&'static Pattern, &'static str)>,
 }
@@ -61,7 +61,7 @@ impl Conversion<'_> {
     pub fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
         let mut driver = Driver {
             conversion: self,
-            pending: Vec::new(),
+            pending: Vec::with_capacity(ir.op_count().min(1 << 10) + 32),
             casts: Vec::new(),
             declined: Vec::new(),
         };

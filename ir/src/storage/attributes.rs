@@ -16,11 +16,17 @@ impl<'c> Ir<'c> {
         self.attrs.get(self.ops[op].attrs())
     }
 
+    /// What [`Ir::attr_slots`] gives, to change several at once.
+    #[inline]
+    pub fn attr_slots_mut(&mut self, op: Op) -> &mut [Option<Attr>] {
+        self.journal.changed(op);
+        self.attrs.get_mut(self.ops[op].attrs())
+    }
+
     /// Sets or removes a declared attribute.
     #[inline]
     pub fn set_attr(&mut self, op: Op, slot: AttrSlot, value: Option<Attr>) {
-        self.attrs.get_mut(self.ops[op].attrs())[usize::from(slot.0)] = value;
-        self.journal.changed(op);
+        self.attr_slots_mut(op)[usize::from(slot.0)] = value;
     }
 
     /// The dictionary of attributes that the op does not declare, unless it is empty.

@@ -47,7 +47,7 @@ impl NewOp {
     /// Adds the operands of a group. Groups are added in the order of their declaration.
     #[inline]
     pub fn push_group(&mut self, slot: OperandSlot, values: &[Value]) {
-        self.operands.extend(values.iter().copied());
+        values.iter().for_each(|&value| self.operands.push(value));
         if self.def.segmented {
             let size = Attr::small_i64(values.len() as i32);
             self.attrs[self.def.attrs.len() + usize::from(slot.0)] = Some(size);
@@ -71,12 +71,20 @@ impl NewOp {
     }
 }
 
+/// For so few items, a loop is quicker than a call to `memcpy`.
+#[inline]
+fn short_list<A: smallvec::Array<Item: Copy>>(items: &[A::Item]) -> SmallVec<A> {
+    let mut list = SmallVec::new();
+    items.iter().for_each(|&item| list.push(item));
+    list
+}
+
 impl Ir<'_> {
     /// Makes an op at the cursor.
     pub fn create(&mut self, new: &NewOp) -> Op {
         let op = self.create_plain(new.def, &new.operands, &new.attrs, &new.result_types);
         if new.extra_attrs.is_some()
-            || new.successors.len() + new.regions.len() + new.def.regions.len() > 0
+            || !(new.successors.is_empty() && new.regions.is_empty() && new.def.regions.is_empty())
         {
             self.add_rare(op, &new.successors, &new.regions, new.extra_attrs);
         }
@@ -91,32 +99,43 @@ impl Ir<'_> {
         attrs: &[Option<Attr>],
         result_types: &[Type],
     ) -> Op {
-        let (attrs, loc) = (self.attrs.alloc(attrs), self.cursor_loc);
-        let mut result = |op: Op, index: usize, ty: Type| {
-            let origin = Origin::Result(op, index as u32);
-            self.values.insert(ValueData { ty, first_use: NONE, origin })
-        };
-        let op = self.ops.insert_with(|op| OpData {
+        let attrs = self.attrs.alloc(attrs);
+        let op = self.ops.insert(OpData {
             def,
             previous: None,
             next: None,
             run: NONE,
-            loc,
+            loc: self.cursor_loc,
             operands: List::default(),
-            result: if let [ty] = *result_types { Some(result(op, 0, ty)) } else { None },
+            result: None,
             first_attr: attrs.start,
             attr_count: attrs.len as u16,
             rare: 0,
         });
+        let result =
+            if let [ty] = *result_types { Some(self.create_result(op, 0, ty)) } else { None };
+        let operands = self.add_operands(op, operands);
+        let data = &mut self.ops[op];
+        (data.result, data.operands) = (result, operands);
         if result_types.len() > 1 {
-            let all = result_types.iter().enumerate().map(|(index, &ty)| result(op, index, ty));
-            let results = self.results.alloc(&all.collect::<super::Values>());
-            self.set_rare(op, Rare { results, ..Rare::default() });
+            self.add_results(op, result_types);
         }
-        self.ops[op].operands = self.add_operands(op, operands);
         self.attach(op, self.cursor);
         self.journal.created(op);
         op
+    }
+
+    #[inline(always)]
+    fn create_result(&mut self, op: Op, index: u32, ty: Type) -> Value {
+        self.values.insert(ValueData { ty, first_use: NONE, origin: Origin::Result(op, index) })
+    }
+
+    #[inline(never)]
+    fn add_results(&mut self, op: Op, types: &[Type]) {
+        let all = (0..).zip(types).map(|(index, &ty)| self.create_result(op, index, ty));
+        let all: super::Values = all.collect();
+        let results = self.results.alloc(&all);
+        self.set_rare(op, Rare { results, ..Rare::default() });
     }
 
     /// Completes an op that [`Ir::create_plain`] made.
@@ -182,11 +201,11 @@ impl Ir<'_> {
     pub fn describe(&self, op: Op) -> NewOp {
         NewOp {
             def: self.def(op),
-            operands: SmallVec::from_slice(self.operands(op)),
-            attrs: SmallVec::from_slice(self.attr_slots(op)),
+            operands: short_list(self.operands(op)),
+            attrs: short_list(self.attr_slots(op)),
             extra_attrs: self.extra_dictionary(op),
             result_types: self.types(self.results(op)),
-            successors: SmallVec::from_slice(self.successors(op)),
+            successors: short_list(self.successors(op)),
             regions: SmallVec::new(),
         }
     }

@@ -63,6 +63,9 @@ impl Ir<'_> {
     /// Erases blocks, which may use and branch to each other. If anything else does, nothing changes
     /// and the error says what.
     pub fn erase_blocks(&mut self, blocks: &[Block]) -> Result {
+        if blocks.is_empty() {
+            return Ok(());
+        }
         let doomed: HashSet<Block> = blocks.iter().copied().collect();
         let mut edges_from_doomed = hashbrown::HashMap::<Block, usize>::new();
         for &successor in blocks.iter().flat_map(|&block| self.block_successors(block)) {
@@ -88,6 +91,32 @@ impl Ir<'_> {
         while let Some(block) = self.last_block(region) {
             self.destroy_block(block);
         }
+    }
+
+    /// Erases all ops but the outermost, faster than one by one.
+    pub(crate) fn clear_body(&mut self) {
+        let root = self.root();
+        let (region, attrs) = (self.regions(root)[0], self.attr_slots(root).to_vec());
+        let extra_attrs = self.extra_dictionary(root);
+        self.ops.keep_only(Some(root));
+        self.regions.keep_only(Some(region));
+        self.values.keep_only(None);
+        self.blocks.keep_only(None);
+        self.operands.clear();
+        self.use_links.clear();
+        self.results.clear();
+        self.attrs.clear();
+        self.successors.clear();
+        self.op_regions.clear();
+        self.rare.clear();
+        self.runs.clear();
+
+        self.rare.alloc(&[Rare::default()]);
+        let data = &mut self.ops[root];
+        (data.first_attr, data.rare) = (self.attrs.alloc(&attrs).start, 0);
+        self.regions[region] = Default::default();
+        self.add_rare(root, &[], &[region], extra_attrs);
+        self.cursor = Cursor::End(self.append_block(region, &[]));
     }
 
     pub(super) fn refuse_if_used(

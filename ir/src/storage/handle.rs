@@ -132,7 +132,7 @@ impl<H: Handle, T> Arena<H, T> {
         key.unpack()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, data: T) -> H {
         H::from_parts(PackedKey::new(self.slots.insert(data)), self.tag)
     }
@@ -156,13 +156,6 @@ impl<H: Handle, T> Arena<H, T> {
         self.retired += 1;
     }
 
-    /// As `insert`, for data that names its own handle.
-    #[inline]
-    pub(super) fn insert_with(&mut self, data: impl FnOnce(H) -> T) -> H {
-        let handle = |key| H::from_parts(PackedKey::new(key), self.tag);
-        handle(self.slots.insert_with_key(|key| data(handle(key))))
-    }
-
     #[inline]
     pub(super) fn contains(&self, handle: H) -> bool {
         self.slots.contains_key(self.key(handle))
@@ -176,6 +169,15 @@ impl<H: Handle, T> Arena<H, T> {
     pub(super) fn handles(&self) -> impl Iterator<Item = H> {
         let live = self.slots.keys().filter(|it| it.data().as_ffi() >> 32 <= LAST_VERSION.into());
         live.map(|key| H::from_parts(PackedKey::new(key), self.tag))
+    }
+
+    /// Goes backwards, so that the slots are used again in their order.
+    pub(super) fn keep_only(&mut self, kept: Option<H>)
+    where
+        T: Clone,
+    {
+        let doomed: Vec<H> = self.handles().filter(|&it| Some(it) != kept).collect();
+        doomed.into_iter().rev().for_each(|handle| _ = self.remove(handle));
     }
 
     pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
@@ -218,6 +220,8 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
 #[derive(Clone)]
 pub struct SideTable<H, T>(SecondaryMap<DefaultKey, T>, PhantomData<H>);
 
+const FIRST_CAPACITY: usize = 64;
+
 impl<H, T> Default for SideTable<H, T> {
     fn default() -> Self {
         Self(SecondaryMap::new(), PhantomData)
@@ -233,6 +237,10 @@ impl<H: Handle, T> SideTable<H, T> {
     /// Sets an entry, and gives back the one before.
     #[inline]
     pub fn insert(&mut self, key: H, value: T) -> Option<T> {
+        // Growing from nothing in the usual small steps would take longer than all that is done with most tables.
+        if self.0.capacity() == 0 {
+            self.0.set_capacity((2 * key.index()).max(FIRST_CAPACITY));
+        }
         self.0.insert(key.parts().0.unpack(), value)
     }
 

@@ -79,7 +79,7 @@ impl Ir<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn attach(&mut self, op: Op, place: Cursor) {
         let (run, previous, next) = match place {
             Cursor::Nowhere => return,
@@ -210,26 +210,50 @@ impl Ir<'_> {
 
     /// Every op inside `root`, each before the ops inside it. Collect them first to edit on the way.
     pub fn walk(&self, root: Op) -> impl Iterator<Item = Op> {
-        successors(self.first_op_from(None, self.regions(root)), move |&op| {
-            if self.ops[op].rare != 0
-                && let Some(inner) = self.first_op_from(None, self.regions(op))
-            {
-                return Some(inner);
+        Walk { ir: self, root, next: self.first_op_from(None, self.regions(root)) }
+    }
+
+    /// The next op of a walk, after one that has regions or ends its block.
+    #[inline(never)]
+    fn walk_on(&self, root: Op, op: Op) -> Option<Op> {
+        if let Some(inner) = self.first_op_from(None, self.regions(op)) {
+            return Some(inner);
+        }
+        let mut done = op;
+        while done != root {
+            if let Some(next) = self.next_op(done) {
+                return Some(next);
             }
-            let mut done = op;
-            while done != root {
-                if let Some(next) = self.next_op(done) {
-                    return Some(next);
-                }
-                let block = self.block_of(done)?;
-                let region = self.region_of(block)?;
-                done = self.region_owner(region)?;
-                let later = self.regions(done).rsplit(|&it| it == region).next()?;
-                if let Some(next) = self.first_op_from(self.next_block(block), later) {
-                    return Some(next);
-                }
+            let block = self.block_of(done)?;
+            let next_block = self.next_block(block);
+            if let Some(next) = next_block.and_then(|it| self.first_op(it)) {
+                return Some(next);
             }
-            None
-        })
+            let region = self.region_of(block)?;
+            done = self.region_owner(region)?;
+            let later = self.regions(done).rsplit(|&it| it == region).next()?;
+            if let Some(next) = self.first_op_from(next_block, later) {
+                return Some(next);
+            }
+        }
+        None
+    }
+}
+
+struct Walk<'a> {
+    ir: &'a Ir<'a>,
+    root: Op,
+    next: Option<Op>,
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Op;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Op> {
+        let (op, ir) = (self.next?, self.ir);
+        let data = &ir.ops[op];
+        self.next = data.next.filter(|_| data.rare == 0).or_else(|| ir.walk_on(self.root, op));
+        Some(op)
     }
 }

@@ -55,6 +55,8 @@ pub struct Ir<'c> {
     cursor: Cursor,
     cursor_loc: Loc,
     pub(crate) journal: Journal,
+    /// Whether it holds a piece that a pass manager has copied out of a module.
+    pub(crate) is_unit: bool,
     shared_constants: shared::SharedConstants,
     /// The `external_resources` of the file, by group and name. They belong to other tools.
     pub(crate) external_resources: indexmap::IndexMap<(Ident, Ident), Attr>,
@@ -198,6 +200,7 @@ impl<'c> Ir<'c> {
             cursor: Cursor::Nowhere,
             cursor_loc: Loc::UNKNOWN,
             journal: Journal::default(),
+            is_unit: false,
             shared_constants: None,
             external_resources: Default::default(),
         };
@@ -272,6 +275,11 @@ impl<'c> Ir<'c> {
         self.attrs.items.reserve(ops);
         self.operands.items.reserve(operands);
         self.use_links.reserve(operands);
+    }
+
+    /// Makes room for this many more declared attributes.
+    pub(crate) fn reserve_attrs(&mut self, attrs: usize) {
+        self.attrs.items.reserve(attrs);
     }
 
     /// Makes room for about this many more blocks.

@@ -32,7 +32,12 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
-    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.free.iter_mut().for_each(Vec::clear);
+    }
+
+    #[inline(always)]
     pub(super) fn alloc(&mut self, items: &[T]) -> List {
         let len = items.len() as u32;
         if len == 0 {
@@ -54,12 +59,13 @@ impl<T: Copy> Pool<T> {
         List { start, len }
     }
 
-    #[inline]
+    #[inline(always)]
     fn overwrite(&mut self, list: List, items: &[T]) {
         match (self.get_mut(list), items) {
             ([], _) => {}
             ([a], &[x]) => *a = x,
             ([a, b], &[x, y]) => (*a, *b) = (x, y),
+            ([a, b, c], &[x, y, z]) => (*a, *b, *c) = (x, y, z),
             (all, _) => all.copy_from_slice(items),
         }
     }

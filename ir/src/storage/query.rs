@@ -131,7 +131,9 @@ impl<'c> Ir<'c> {
 
     /// The types of some values.
     pub fn types(&self, values: &[Value]) -> Types {
-        values.iter().map(|&value| self.ty(value)).collect()
+        let mut types = Types::new();
+        values.iter().for_each(|&value| types.push(self.ty(value)));
+        types
     }
 
     /// Changes a value's type, and nothing else.

@@ -22,7 +22,7 @@ pub struct Use {
 
 impl Ir<'_> {
     /// An erased value is stored without a link, so that the verifier can report it.
-    #[inline]
+    #[inline(always)]
     fn link_use(&mut self, user: Op, at: u32) {
         let value = self.values.get_mut(self.operands.items[at as usize]);
         let next = value.map_or(NONE, |value| std::mem::replace(&mut value.first_use, at));
@@ -32,7 +32,7 @@ impl Ir<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unlink_use(&mut self, at: u32) {
         let UseLink { previous, next, .. } = self.use_links[at as usize];
         if let Some(next) = self.use_links.get_mut(next as usize) {
@@ -49,7 +49,7 @@ impl Ir<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_operands(&mut self, user: Op, values: &[Value]) -> List {
         let list = self.operands.alloc(values);
         let unlinked = UseLink { user, previous: NONE, next: NONE };
@@ -171,9 +171,12 @@ impl Ir<'_> {
     }
 
     /// Whether none of the op's results has a use.
-    #[inline]
+    #[inline(always)]
     pub fn is_unused(&self, op: Op) -> bool {
-        !self.results(op).iter().any(|&result| self.is_used(result))
+        match self.ops[op].result {
+            Some(result) => !self.is_used(result),
+            None => !self.results(op).iter().any(|&result| self.is_used(result)),
+        }
     }
 
     /// Makes every use of `old` a use of `new`.

@@ -5,21 +5,19 @@ use crate::{Diagnostic, Ir, Op, OperandSlot, Result, Type, Value, ensure};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result {
     let def = ir.def(op);
-    ensure!(
-        ir,
-        op,
-        ir.attr_slots(op).len() == def.attr_slot_count(),
-        "has the attributes of another op"
-    );
-    let (operands, results) = (ir.operands(op), ir.results(op));
+    let (operands, results, attrs) = (ir.operands(op), ir.results(op), ir.attr_slots(op));
+    let (regions, successors) = (ir.regions(op).len(), ir.successors(op).len());
+    ensure!(ir, op, attrs.len() == def.attr_slot_count(), "has the attributes of another op");
     let operand_share = match def.segmented {
         true => check_segments(ir, op).map(|()| 0)?,
         false => share(ir, op, "operands", def.operands, |it| it.arity, operands.len())?,
     };
     let result_share = share(ir, op, "results", def.results, |it| it.arity, results.len())?;
-    share(ir, op, "regions", def.regions, |it| it.arity, ir.regions(op).len())?;
-    share(ir, op, "successors", def.successors, |it| it.arity, ir.successors(op).len())?;
-    for (attr, value) in def.attrs.iter().zip(ir.attr_slots(op)) {
+    if regions + successors + def.regions.len() + def.successors.len() > 0 {
+        share(ir, op, "regions", def.regions, |it| it.arity, regions)?;
+        share(ir, op, "successors", def.successors, |it| it.arity, successors)?;
+    }
+    for (attr, value) in def.attrs.iter().zip(attrs) {
         let (name, kind) = (attr.name, attr.codec.description);
         match *value {
             None => ensure!(ir, op, attr.optional, "needs the attribute `{name}`"),
@@ -65,7 +63,14 @@ fn share<T>(
     arity: impl Fn(&T) -> Arity,
     count: usize,
 ) -> Result<usize> {
-    let least = groups.iter().filter(|it| arity(it) == Arity::One).count();
+    let mut least = 0;
+    // As a sum it would be vectorized, which takes longer for so few groups.
+    while groups.get(least).is_some_and(|it| arity(it) == Arity::One) {
+        least += 1;
+    }
+    if least + 1 < groups.len() {
+        least += groups[least..].iter().filter(|it| arity(it) == Arity::One).count();
+    }
     if count == least {
         return Ok(0);
     }

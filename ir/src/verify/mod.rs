@@ -105,7 +105,18 @@ impl<'a> Verifier<'a> {
         if def.verify_symbols.is_some() {
             self.symbol_users.push(op);
         }
-        let outer_users = self.symbol_users.len();
+        if ir.regions(op).is_empty()
+            && def.verify_regions.is_none()
+            && !def.has(Traits::SYMBOL_TABLE)
+        {
+            return Ok(());
+        }
+        self.inside(op)
+    }
+
+    #[inline(never)]
+    fn inside(&mut self, op: Op) -> Result {
+        let (ir, def, outer_users) = (self.ir, self.ir.def(op), self.symbol_users.len());
         for &region in ir.regions(op) {
             structure::check_region(ir, op, region)?;
             crate::with_stack(|| self.region(region))?;

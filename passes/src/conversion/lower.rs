@@ -61,6 +61,10 @@ impl Pass for Lower {
         "lower"
     }
 
+    fn divide(&self, ir: &mut Ir, env: &mut Env) -> Result<bool> {
+        super::outline::divide(ir, env)
+    }
+
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
         for prepare in self.lowerings.iter().filter_map(|it| it.prepare) {
             prepare(ir, env, root)?;

@@ -12,6 +12,7 @@ pub mod library;
 pub(crate) mod llvm;
 mod lower;
 pub mod memref;
+mod outline;
 mod partial;
 pub(crate) mod print;
 pub(crate) mod scf;

@@ -9,7 +9,7 @@ use ropt_dialects::machine::{
 use ropt_ir::SideTable;
 use ropt_ir::prelude::*;
 
-use super::{Marks, Syntax, start_symbol, write_symbol};
+use super::{Marks, Syntax, start_symbol, write_short, write_symbol};
 use crate::codegen::{Target, asm};
 
 struct Writer<'a> {
@@ -25,6 +25,8 @@ struct Writer<'a> {
     assemblies: u32,
     /// The jump tables that have been written. Copies of a jump share one.
     tables: HashSet<Ident>,
+    /// A buffer for the symbol of an address.
+    symbol: String,
 }
 
 /// The successor that control goes on to when an op's own text does not branch.
@@ -52,7 +54,17 @@ pub(super) fn write(
         out.push_str("\t.cfi_remember_state\n");
     }
     let (label_stem, labels, tables) = (format!(".L{name}."), SideTable::default(), HashSet::new());
-    let mut writer = Writer { out, marks, ir, syntax, label_stem, labels, tables, assemblies: 0 };
+    let mut writer = Writer {
+        out,
+        marks,
+        ir,
+        syntax,
+        label_stem,
+        labels,
+        tables,
+        assemblies: 0,
+        symbol: String::new(),
+    };
     let (mut previous_end, mut count) = (None, 0);
     for block in ir.blocks(body) {
         let falls_in = previous_end.and_then(|end| fallback(ir, end)) == Some(block);
@@ -159,7 +171,7 @@ impl Writer<'_> {
         for piece in it.text {
             let (position, bits) = match *piece {
                 Piece::Text(text) => {
-                    self.out.push_str(text);
+                    write_short(self.out, text);
                     continue;
                 }
                 Piece::OpenAddress(_) => {
@@ -181,10 +193,13 @@ impl Writer<'_> {
                         Width::Field(position) => case(position),
                     };
                     let name = (it.register_name)(registers[usize::from(field.number)], bits);
-                    self.out.push_str(self.syntax.register_prefix);
-                    self.out.push_str(name.ok_or_else(|| {
-                        ir.error(it.op, "names a register that its target lacks")
-                    })?);
+                    write_short(self.out, self.syntax.register_prefix);
+                    write_short(
+                        self.out,
+                        name.ok_or_else(|| {
+                            ir.error(it.op, "names a register that its target lacks")
+                        })?,
+                    );
                 }
                 FieldKind::Immediate(slot) => {
                     let value = attr(slot).and_then(|value| value.as_int(cx)).unwrap_or(0);
@@ -198,11 +213,12 @@ impl Writer<'_> {
                 }
                 FieldKind::Keyword { def, .. } => {
                     let value = case(position);
-                    self.out.push_str(
+                    write_short(
+                        self.out,
                         def.cases
                             .iter()
                             .find(|case| case.1 == value)
-                            .map_or("", |case| case.0.trim_start_matches('_')),
+                            .map_or("", |case| case.0.strip_prefix('_').unwrap_or(case.0)),
                     );
                 }
                 FieldKind::Label(number) => self.label(ir.successors(it.op)[usize::from(number)]),
@@ -235,7 +251,11 @@ impl Writer<'_> {
         let address = it.allocated_address(ir).ok_or_else(|| ir.error(it.op, "has no address"))?;
         match address.base {
             Base::Register(_) => {}
-            Base::Symbol(name) => write_symbol(symbol.insert(String::new()), name.bytes(ir.cx())),
+            Base::Symbol(name) => {
+                self.symbol.clear();
+                write_symbol(&mut self.symbol, name.bytes(ir.cx()));
+                symbol = Some(&*self.symbol);
+            }
             _ => {
                 return Err(ir.error(it.op, "has an address in a frame that has not been laid out"));
             }
@@ -243,8 +263,8 @@ impl Writer<'_> {
         let space =
             if it.has(Properties::READS.with(Properties::WRITES)) { address.space } else { 0 };
         let prefix = self.syntax.space_prefixes.iter().find(|&&(own, _)| own == space);
-        self.out.push_str(prefix.map_or("", |&(_, prefix)| prefix));
-        (self.syntax.address)(self.out, address, symbol.as_deref());
+        prefix.inspect(|(_, prefix)| self.out.push_str(prefix));
+        (self.syntax.address)(self.out, address, symbol);
         Ok(if prefix.is_some() { 0 } else { space })
     }
 }

@@ -86,7 +86,7 @@ pub(super) fn listing(ir: &Ir, target: &dyn Target) -> Result<Vec<(Loc, String)>
 }
 
 fn marked_module(ir: &Ir, target: &dyn Target, marks: &mut Marks) -> Result<String> {
-    let mut out = String::with_capacity(24 * ir.op_count());
+    let mut out = String::with_capacity(32 * ir.op_count() + 256);
     for op in ir.ops(ir.body()) {
         marks.add(&out, ir, op);
         match (ir.cast::<machine::Func>(op), ir.cast::<mem::Global>(op)) {
@@ -109,12 +109,25 @@ fn write_symbol(out: &mut String, name: &[u8]) {
     if !name.first().is_some_and(|&first| first.is_ascii_alphabetic() || first == b'_') {
         out.push_str("_$$");
     }
-    for &byte in name {
-        match byte {
-            b'_' | b'.' => out.push(byte.into()),
-            _ if byte.is_ascii_alphanumeric() => out.push(byte.into()),
-            _ => _ = write!(out, "${byte:02x}"),
-        }
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
+    for run in name.split_inclusive(|byte| !is_plain(byte)) {
+        let (plain, other) =
+            run.split_at(run.len() - usize::from(!run.last().is_some_and(is_plain)));
+        out.push_str(str::from_utf8(plain).unwrap_or_default());
+        other.iter().for_each(|byte| _ = write!(out, "${byte:02x}"));
+    }
+}
+
+/// Writes a few bytes. A copy of a known length needs no call to `memcpy`.
+#[inline(always)]
+fn write_short(out: &mut String, text: &str) {
+    match text.len() {
+        0 => {}
+        1 => out.push_str(&text[..1]),
+        2 => out.push_str(&text[..2]),
+        3 => out.push_str(&text[..3]),
+        4 => out.push_str(&text[..4]),
+        _ => out.push_str(text),
     }
 }
 

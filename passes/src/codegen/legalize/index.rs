@@ -23,16 +23,23 @@ pub(super) struct Found {
 pub(super) fn retype(ir: &mut Ir, machine: &Machine, root: Op) -> Found {
     let (cx, word) = (ir.cx(), machine.target.layout().word());
     let fixed = |ty: Type| if ty.lane(cx) == Type::INDEX { ty.with_element(cx, word) } else { ty };
-    let retype = |ir: &mut Ir, found: &mut Found, value: Value| {
-        let ty = fixed(ir.ty(value));
+    let mut seen = hashbrown::HashMap::new();
+    let mut retype = |ir: &mut Ir, found: &mut Found, value: Value| {
+        let old = ir.ty(value);
+        let ty = *seen.entry(old).or_insert_with(|| {
+            let ty = fixed(old);
+            found.vectors |= ty.as_vector(cx).is_some();
+            if !holds(machine, cx, ty) && found.unheld.iter().rev().all(|&(known, _)| known != ty) {
+                found.unheld.push((ty, ir.value_loc(value)));
+            }
+            ty
+        });
         ir.set_type(value, ty);
-        found.vectors |= ty.as_vector(cx).is_some();
-        if !holds(machine, cx, ty) && found.unheld.iter().rev().all(|&(known, _)| known != ty) {
-            found.unheld.push((ty, ir.value_loc(value)));
-        }
     };
     let (mut casts, mut found) = (Vec::new(), Found::default());
-    for op in ir.walk(root).collect::<Vec<_>>() {
+    let mut ops = Vec::with_capacity(ir.op_count());
+    ops.extend(ir.walk(root));
+    for op in ops {
         for index in 0..ir.results(op).len() {
             retype(ir, &mut found, ir.results(op)[index]);
         }

@@ -45,6 +45,11 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T> Lists<T> {
+    fn clear(&mut self) {
+        self.items.clear();
+        self.ends.truncate(1);
+    }
+
     fn end_list(&mut self) {
         self.ends.push(self.items.len() as u32);
     }
@@ -76,35 +81,52 @@ pub(super) struct Function {
 }
 
 impl Function {
-    pub(super) fn new(ir: &Ir, machine: &Machine, cfg: &Cfg) -> Result<Self> {
-        let volatile = machine.target.registers().volatile.iter().copied().map(physical).collect();
+    /// Buffers for the functions of one `Ir`, one after another.
+    pub(super) fn with_room(ir: &Ir) -> Self {
+        let (mut function, ops) = (Self::default(), ir.op_count());
+        function.registers = SideTable::with_capacity(2 * ir.value_count());
+        function.instructions.items.reserve(ops);
+        function.operands.items.reserve(3 * ops);
+        function.operands.ends.reserve(ops);
+        function
+    }
+
+    /// Takes a function in the place of the one before.
+    pub(super) fn read(&mut self, ir: &Ir, machine: &Machine, cfg: &Cfg) -> Result {
         let word = i64::from(machine.target.layout().pointer_bits / 8);
-        let mut function =
-            Function { volatile, widest: [word, SLOT_BYTES, word], ..Function::default() };
+        self.volatile = machine.target.registers().volatile.iter().copied().map(physical).collect();
+        (self.register_count, self.widest, self.moves_stack) = (0, [word, SLOT_BYTES, word], false);
+        self.instructions.clear();
+        self.operands.clear();
+        self.successors.clear();
+        self.predecessors.clear();
+        self.parameters.clear();
+        self.passed.clear();
+        self.clobbers.clear();
         let number = |number: u32| regalloc2::Block::new(number as usize);
         for (own, &block) in (0..).zip(cfg.blocks()) {
             for &arg in ir.args(block) {
-                let parameter = function.define(ir, machine, arg)?;
-                function.parameters.items.push(parameter);
+                let parameter = self.define(ir, machine, arg)?;
+                self.parameters.items.push(parameter);
             }
             for op in ir.ops(block) {
-                function.add(ir, machine, op)?;
+                self.add(ir, machine, op)?;
             }
             let successors = ir.block_successors(block).iter().filter_map(|&it| cfg.number(it));
-            function.successors.items.extend(successors.map(number));
-            function.predecessors.items.extend(cfg.predecessors(own).iter().copied().map(number));
-            function.instructions.end_list();
-            function.successors.end_list();
-            function.predecessors.end_list();
-            function.parameters.end_list();
-            function.passed.end_list();
+            self.successors.items.extend(successors.map(number));
+            self.predecessors.items.extend(cfg.predecessors(own).iter().copied().map(number));
+            self.instructions.end_list();
+            self.successors.end_list();
+            self.predecessors.end_list();
+            self.parameters.end_list();
+            self.passed.end_list();
         }
         for &register in machine.target.registers().preserved {
-            if function.widest[register.class() as usize] > machine.target.preserved_bytes() {
-                function.volatile.add(physical(register));
+            if self.widest[register.class() as usize] > machine.target.preserved_bytes() {
+                self.volatile.add(physical(register));
             }
         }
-        Ok(function)
+        Ok(())
     }
 
     pub(super) fn instruction(&self, number: Inst) -> MachineOp {

@@ -37,9 +37,11 @@ impl Pass for Allocate {
     }
 
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
-        children(ir, root)
-            .into_iter()
-            .try_for_each(|function| allocate(ir, Machine::of(env), function))
+        let mut function = Function::with_room(ir);
+        for op in children(ir, root) {
+            allocate(ir, Machine::of(env), op, &mut function)?;
+        }
+        Ok(())
     }
 }
 
@@ -64,12 +66,12 @@ fn environment(machine: &Machine, moves_stack: bool) -> MachineEnv {
     }
 }
 
-fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
+fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func, function: &mut Function) -> Result {
     let body = op.body(ir);
     let cfg = Cfg::new(ir, body);
     ir.erase_blocks(&cfg.unreachable(ir, body))?;
     homes::give_homes(ir, machine, op, &cfg);
-    let mut function = Function::new(ir, machine, &cfg)?;
+    function.read(ir, machine, &cfg)?;
     let environment = environment(machine, function.moves_stack);
     let algorithm = if machine.optimize { Algorithm::Ion } else { Algorithm::Fastalloc };
     let options = RegallocOptions { verbose_log: false, validate_ssa: machine.check, algorithm };
@@ -79,7 +81,7 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
                 .map(drop)
                 .map_err(|error| ir.error(op, format!("cannot be given registers: {error}")))
         };
-        run(ir, &function, buffers)?;
+        run(ir, function, buffers)?;
         let in_frame = buffers
             .output
             .edits
@@ -90,12 +92,12 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
             && function.num_insts() <= WORTH_A_SECOND_RUN
             && loops::isolate_hot_loops(ir, &cfg, in_frame.map(|it| function.block_of(it.0.inst())))
         {
-            function = Function::new(ir, machine, &cfg)?;
-            run(ir, &function, buffers)?;
+            function.read(ir, machine, &cfg)?;
+            run(ir, function, buffers)?;
         }
         let output = &buffers.output;
         if machine.check {
-            let mut checker = Checker::new(&function, &environment);
+            let mut checker = Checker::new(function, &environment);
             checker.prepare(output);
             checker
                 .run()
@@ -110,8 +112,8 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func) -> Result {
         for &block in cfg.blocks() {
             ir.move_block(block, body, None);
         }
-        insert_copies(ir, machine, &function, output, spills);
-        assign(ir, machine, &function, output, &cfg)
+        insert_copies(ir, machine, function, output, spills);
+        assign(ir, machine, function, output, &cfg)
     })
 }
 
@@ -191,8 +193,11 @@ fn assign(
             } else if it.op == op {
                 let fields =
                     &output.inst_allocs(inst)[..it.register_fields() + it.address_registers(ir)];
-                let registers: SmallVec<[Register; 8]> =
-                    fields.iter().filter_map(|it| it.as_reg()).map(register).collect();
+                let mut registers = SmallVec::<[Register; 8]>::new();
+                fields
+                    .iter()
+                    .filter_map(|it| it.as_reg())
+                    .for_each(|it| registers.push(register(it)));
                 it.allocate(ir, &registers)?;
                 number -= 1;
             }
