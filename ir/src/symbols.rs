@@ -71,8 +71,7 @@ impl SymbolTable {
     /// Collects the symbols. Fails if two have one name.
     pub fn new(ir: &Ir, table: Op) -> Result<Self> {
         let mut symbols = HashMap::new();
-        let blocks = ir.regions(table).iter().flat_map(|&region| ir.blocks(region));
-        for op in blocks.flat_map(|block| ir.ops(block)) {
+        for op in ir.ops_in(table) {
             match ir.symbol_name(op).map(|name| symbols.entry(name)) {
                 Some(Entry::Vacant(entry)) => _ = entry.insert(op),
                 Some(Entry::Occupied(first)) => {

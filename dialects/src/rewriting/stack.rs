@@ -26,7 +26,7 @@ pub fn frees_stack(ir: &Ir, op: Op) -> bool {
 /// Whether an op in a block may take stack memory that lasts until control leaves the block.
 pub(crate) fn may_take_stack(ir: &Ir, block: Block, is_suspect: &impl Fn(Op) -> bool) -> bool {
     ir.ops(block).any(|op| {
-        let mut inner = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+        let mut inner = ir.blocks_in(op);
         is_suspect(op)
             || (!frees_stack(ir, op)
                 && inner.any(|it| ropt_ir::with_stack(|| may_take_stack(ir, it, is_suspect))))

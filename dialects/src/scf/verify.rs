@@ -64,7 +64,7 @@ pub(super) fn for_loop(ir: &Ir, op: For) -> Result {
 }
 
 pub(super) fn yields(ir: &Ir, op: Op) -> Result {
-    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    let blocks = ir.blocks_in(op);
     for last in blocks.filter_map(|block| ir.cast::<Yield>(ir.last_op(block)?)) {
         same_types(ir, op, ("yielded values", last.operands(ir)), ("results", ir.results(op)))
             .map_err(|error| error.note(ir.loc(last.op()), "they are yielded here"))?;

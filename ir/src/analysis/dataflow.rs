@@ -250,7 +250,7 @@ impl<D: Domain> Solver<'_, D> {
         let (ir, def) = (self.ir, self.ir.def(op));
         self.state(op).is_computed = self.is_inferred(op) || def.interface::<Chooses>().is_some();
         if let Some(RegionFlow(flow)) = def.interface() {
-            let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+            let blocks = ir.blocks_in(op);
             for exit in blocks
                 .filter_map(|block| ir.terminator(block))
                 .filter(|&it| ir.successors(it).is_empty())

@@ -118,8 +118,7 @@ impl Ir<'_> {
         if !def.has(Traits::RECURSIVE_EFFECTS) {
             return !def.effects.is_empty();
         }
-        let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
-        blocks.flat_map(|block| self.ops(block)).all(|inner| self.has_only_effects(inner, allowed))
+        self.ops_in(op).all(|inner| self.has_only_effects(inner, allowed))
     }
 
     /// Whether an op may change what memory holds.

@@ -82,7 +82,7 @@ fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
 
 /// How many spaces the bytes start with, counting up to 16 at once.
 #[inline]
-fn leading_spaces(bytes: &[u8]) -> usize {
+pub(super) fn leading_spaces(bytes: &[u8]) -> usize {
     let others = |&chunk| u128::from_le_bytes(chunk) ^ u128::from_le_bytes([b' '; 16]);
     bytes.first_chunk().map_or(0, |chunk| others(chunk).trailing_zeros() as usize / 8)
 }

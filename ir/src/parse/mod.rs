@@ -8,6 +8,7 @@ mod elements;
 mod format;
 mod function;
 mod lexer;
+mod lines;
 mod locations;
 mod names;
 mod numbers;
@@ -30,6 +31,7 @@ use self::aliases::Cost;
 pub use self::aliases::{MAX_ALIAS_BYTES, MAX_EXPANDED_BYTES};
 pub use self::lexer::TokenKind;
 use self::lexer::{Token, lex};
+use self::lines::guess_sizes;
 use self::names::Names;
 pub use self::names::ValueName;
 pub use self::parsed_op::ParsedOp;
@@ -175,16 +177,6 @@ impl<'c> Parser<'c> {
         parsed
     }
 
-    /// Sizes the arenas from a count of the marks that ops, operands and blocks are written with.
-    fn reserve(&mut self, range: Range<usize>) {
-        let text = &self.text.as_bytes()[range];
-        let [lines, names, labels, opened] =
-            [b'\n', b'%', b'^', b'{'].map(|byte| memchr::memchr_iter(byte, text).count());
-        let ops = lines.saturating_sub(labels / 3).min(text.len() / 16);
-        self.ir.reserve(ops, names.saturating_sub(ops / 2).min(text.len() / 4));
-        self.ir.reserve_blocks((opened + labels / 2).min(text.len() / 64));
-    }
-
     /// Refuses to make this many more parts of IR, if they would pass [`MAX_PARTS`].
     #[inline]
     fn check_room(&self, more: usize) -> Result {
@@ -192,7 +184,7 @@ impl<'c> Parser<'c> {
     }
 
     fn top_level(&mut self) -> Result {
-        self.reserve(self.token.start..self.text.len());
+        self.ir.make_room(guess_sizes(&self.text.as_bytes()[self.token.start..]));
         loop {
             let body = self.catch_up(self.ir.body())?;
             match self.kind() {

@@ -7,6 +7,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::lines::{next_line, unclosed_lines};
 use super::segment::{Segment, needs_context};
 use super::{Parser, TokenKind};
 use crate::{Block, Ir, Result};
@@ -87,28 +88,6 @@ impl<'c> Chunks<'c> {
     }
 }
 
-/// Where the line after the one at an offset starts.
-fn next_line(text: &[u8], at: usize) -> usize {
-    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length + 1)
-}
-
-/// The lines whose `{` seems to stay open past the end of a range, from the last to the first.
-fn unclosed_lines(text: &[u8], lines: Range<usize>) -> Vec<usize> {
-    let (mut open, mut start) = (Vec::new(), lines.start);
-    while start < lines.end {
-        let end = next_line(text, start);
-        match text[start..end].trim_ascii() {
-            [b'}', .., b'{'] => {}
-            [b'}', ..] => _ = open.pop(),
-            [.., b'{'] => open.push(start),
-            _ => {}
-        }
-        start = end;
-    }
-    open.reverse();
-    open
-}
-
 impl<'c> Parser<'c> {
     /// Runs `read` on the rest of the text, with all other threads as scouts.
     pub(super) fn with_scouts(&mut self, read: impl FnOnce(&mut Self) -> Result) -> Result {
@@ -141,7 +120,9 @@ impl<'c> Parser<'c> {
         let mut line = chunk.start + memchr::memchr(b'\n', &text[chunk.start..end])? + 1;
         let (mut unclosed, mut segments, mut errors) = (unclosed_lines(text, line..end), vec![], 0);
         self.next_stop = end + CHUNK_BYTES;
-        self.reserve(line..end);
+        // The same sizes each time let one chunk take the memory of another.
+        self.ir.reserve(CHUNK_BYTES / 36, CHUNK_BYTES / 20);
+        self.ir.reserve_blocks(CHUNK_BYTES / 160);
         while line < end && errors < MAX_ERRORS {
             while unclosed.pop_if(|opener| *opener < line).is_some() {}
             let until = unclosed.last().copied().unwrap_or(end);

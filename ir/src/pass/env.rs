@@ -33,6 +33,8 @@ pub struct Env<'a> {
     pub(super) manager: &'a PassManager,
     /// The module that the IR was copied out of.
     pub(super) outer: Option<(&'a Ir<'a>, &'a SymbolTable)>,
+    /// Whether the IR that the next pass gets is known to verify.
+    pub(super) is_verified: bool,
     pub(super) requests: Vec<(Ident, Build)>,
     pub(super) reports: Vec<Diagnostic>,
     pub(super) scratch: Vec<Box<dyn Any>>,
@@ -44,7 +46,17 @@ impl<'a> Env<'a> {
     /// Surroundings for running a pass or a driver directly, with a manager's settings.
     pub fn new(cx: &'a Context, manager: &'a PassManager) -> Self {
         let (requests, reports, scratch, trail) = Default::default();
-        Self { cx, manager, outer: None, requests, reports, scratch, trail, converter: None }
+        Self {
+            cx,
+            manager,
+            outer: None,
+            is_verified: false,
+            requests,
+            reports,
+            scratch,
+            trail,
+            converter: None,
+        }
     }
 
     /// The context.

@@ -3,8 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::units::Units;
-use super::{Env, FiredRules, Pass, Settings};
-use crate::{Cursor, Diagnostic, Ir, Mapping, Op, Result, verify, verify_without_symbols};
+use super::{Env, FiredRules, Pass, Settings, local};
+use crate::verify::{Extent, verify_with};
+use crate::{Cursor, Diagnostic, Ir, Mapping, Op, Result};
 
 /// Looks at the IR around each pass.
 pub trait Observer: Send + Sync {
@@ -73,7 +74,7 @@ impl PassManager {
         let (first, last) = passes.split_at(passes.len() - fused);
         self.run_passes(first, ir, reports)?;
         match Units::split(ir) {
-            Some(units) => units.run(ir, self, last, reports, finish),
+            Some(units) => local::run(self, last, (ir, units), reports, finish),
             None => {
                 self.run_passes(last, ir, reports)?;
                 Ok(vec![finish(ir.duplicate())?])
@@ -125,6 +126,7 @@ impl PassManager {
             self.run_apart(units, &[pass], ir, reports)?;
         } else {
             let mut env = Env::new(ir.cx(), self);
+            env.is_verified = true;
             let outcome = self.run_in_place(pass, ir, &mut env);
             reports.append(&mut env.reports);
             outcome?;
@@ -140,7 +142,7 @@ impl PassManager {
         ir: &mut Ir,
         reports: &mut Vec<Diagnostic>,
     ) -> Result {
-        let mut pieces = units.run(ir, self, passes, reports, Ok)?;
+        let mut pieces = local::run(self, passes, (ir, units), reports, Ok)?;
         let giant = pieces.iter().position(|piece| !piece.is_unit);
         if let Some(at) = giant {
             *ir = pieces.remove(at);
@@ -164,6 +166,7 @@ impl PassManager {
             if !env.build_requests(ir)? {
                 return Ok(());
             }
+            env.is_verified = false;
         }
     }
 
@@ -176,14 +179,24 @@ impl PassManager {
         env.scratch.clear();
         let fired = self.settings.get::<FiredRules>();
         env.trail.is_kept = self.verify_each || fired.is_some();
+        // What a pass is given has been verified, unless it was built on request.
+        if self.verify_each
+            && !is_nested
+            && !pass.is_group()
+            && std::mem::replace(&mut env.is_verified, true)
+        {
+            ir.journal.note_edits();
+        }
         let outcome = catch_unwind(AssertUnwindSafe(|| pass.run(ir, env, root)));
+        let edits = ir.journal.take_edits();
         outcome.map_err(|payload| env.trail.panicked(pass, &*payload))??;
         fired.inspect(|fired| fired.add(&env.trail));
         piecewise().try_for_each(|observer| observer.after(pass, ir, root))?;
         if self.verify_each {
-            let is_whole = !is_nested && env.outer.is_none() && env.requests.is_empty();
-            let verdict =
-                if is_whole { verify(ir, root) } else { verify_without_symbols(ir, root) };
+            let has_symbols = !is_nested && env.outer.is_none() && env.requests.is_empty();
+            let extent =
+                Extent { has_symbols, may_use_threads: !self.single_threaded, edits: &edits };
+            let verdict = verify_with(ir, root, extent);
             verdict.map_err(|error| env.trail.blame(error, pass, ir, root))?;
         }
         if root == ir.root() {
@@ -215,8 +228,7 @@ impl Pass for Nested {
             ir.has(op, crate::def::Traits::ISOLATED)
                 && (self.anchor == "any" || ir.name(op) == self.anchor)
         };
-        let blocks = ir.regions(root).iter().flat_map(|&region| ir.blocks(region));
-        for op in blocks.flat_map(|block| ir.ops(block)).filter(is_anchor).collect::<Vec<_>>() {
+        for op in ir.ops_in(root).filter(is_anchor).collect::<Vec<_>>() {
             self.passes.iter().try_for_each(|pass| env.manager.run_one(&**pass, ir, env, op))?;
         }
         Ok(())

@@ -2,9 +2,11 @@
 
 mod blame;
 mod env;
+mod local;
 mod manager;
 mod pipeline;
 mod registry;
+mod threads;
 mod units;
 
 pub use blame::FiredRules;

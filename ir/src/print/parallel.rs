@@ -8,9 +8,9 @@ use crate::Attr;
 use crate::split::Split;
 
 /// A long text is kept in pieces of this size, so that it is never moved as it grows.
-const PIECE: usize = 32 << 10;
+const PIECE: usize = 20 << 10;
 /// A piece ends when less is left of it, since a line may be this long.
-const LONG_LINE: usize = 1 << 10;
+const LONG_LINE: usize = 1 << 9;
 /// About the most that an alias takes.
 const ALIAS: usize = 8;
 
@@ -52,6 +52,7 @@ impl Printer<'_> {
                 has_pieces: true,
                 ..Printer::new(self.cx, self.options.clone())
             };
+            part.out.reserve(PIECE);
             items.iter().for_each(|item| write(&mut part, item));
             part.end_piece();
             (part.pieces, part.aliases.into_visits(), part.distinct, part.blobs)
@@ -80,7 +81,7 @@ impl Printer<'_> {
         if gaps.is_empty() {
             return text;
         }
-        self.out.reserve(text.capacity().max(text.len() + ALIAS * gaps.len()));
+        self.out.reserve(PIECE.max(text.len() + ALIAS * gaps.len()));
         let mut done = 0;
         for (gap, attr) in gaps {
             self.text(&text[done..gap]);

@@ -157,7 +157,7 @@ fn find_cyclic_blocks(ir: &Ir, op: Op, found: &mut Vec<Block>) {
     if !ir.has(op, Traits::GRAPH_REGIONS) && !ir.is::<builtin::Unregistered>(op) {
         return;
     }
-    for block in ir.regions(op).iter().flat_map(|&region| ir.blocks(region)) {
+    for block in ir.blocks_in(op) {
         let mut seen = hashbrown::HashSet::new();
         let looks_ahead = |op: Op| {
             let inner = std::iter::once(op)

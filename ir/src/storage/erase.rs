@@ -31,6 +31,7 @@ impl Ir<'_> {
         if let Some(&used) = self.results(op).iter().find(|&&result| self.is_used(result)) {
             self.refuse_if_used(used, "a result", |_| true)?;
         }
+        self.journal.edit(op);
         if let Some(result) = self.ops[op].result.take() {
             self.values.remove(result);
         } else if self.ops[op].rare != 0 {

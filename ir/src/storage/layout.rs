@@ -202,6 +202,18 @@ impl Ir<'_> {
         successors(self.first_op(block), |&op| self.next_op(op))
     }
 
+    /// The blocks of all of an op's regions, in order.
+    #[inline]
+    pub fn blocks_in(&self, op: Op) -> impl Iterator<Item = Block> {
+        self.regions(op).iter().flat_map(|&region| self.blocks(region))
+    }
+
+    /// The ops that are directly in an op, in order.
+    #[inline]
+    pub fn ops_in(&self, op: Op) -> impl Iterator<Item = Op> {
+        self.blocks_in(op).flat_map(|block| self.ops(block))
+    }
+
     /// The first op in `blocks` and the blocks after it, or else in `regions`.
     fn first_op_from(&self, blocks: Option<Block>, regions: &[Region]) -> Option<Op> {
         let later = regions.iter().flat_map(|&region| self.blocks(region));

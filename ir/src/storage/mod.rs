@@ -7,10 +7,12 @@ mod clone;
 mod erase;
 mod groups;
 mod handle;
+mod journal;
 mod layout;
 mod pool;
 mod query;
 mod shared;
+mod sizes;
 mod uses;
 
 use smallvec::SmallVec;
@@ -20,8 +22,11 @@ pub use self::clone::Mapping;
 pub(crate) use self::handle::MAX_HANDLES;
 use self::handle::{Arena, ArenaTag};
 pub use self::handle::{Block, Handle, Op, Region, SideTable, Value};
+use self::journal::Journal;
+pub(crate) use self::journal::{Edits, Watch};
 pub use self::layout::Cursor;
 use self::pool::{List, Pool};
+pub(crate) use self::sizes::Sizes;
 pub use self::uses::Use;
 use self::uses::UseLink;
 use crate::def::{OpDef, OpView};
@@ -55,7 +60,7 @@ pub struct Ir<'c> {
     cursor: Cursor,
     cursor_loc: Loc,
     pub(crate) journal: Journal,
-    /// Whether it holds a piece that a pass manager has copied out of a module.
+    /// Whether [`Ir::unit`] made it.
     pub(crate) is_unit: bool,
     shared_constants: shared::SharedConstants,
     /// The `external_resources` of the file, by group and name. They belong to other tools.
@@ -143,41 +148,6 @@ pub enum Origin {
     Argument(Block, u32),
 }
 
-/// Which changes a [`Journal`] records.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Watch {
-    #[default]
-    Nothing,
-    /// Ops that were created or rewritten.
-    NewOps,
-    /// Those, ops that changed in any other way, and values that lost their last use.
-    Everything,
-}
-
-/// The changes since a driver last looked.
-#[derive(Default)]
-pub(crate) struct Journal {
-    pub(crate) watch: Watch,
-    pub(crate) ops: Vec<Op>,
-    pub(crate) unused: Vec<Value>,
-}
-
-impl Journal {
-    #[inline]
-    fn created(&mut self, op: Op) {
-        if self.watch != Watch::Nothing {
-            self.ops.push(op);
-        }
-    }
-
-    #[inline]
-    fn changed(&mut self, op: Op) {
-        if self.watch == Watch::Everything {
-            self.ops.push(op);
-        }
-    }
-}
-
 impl<'c> Ir<'c> {
     /// An empty module, with the cursor in its body.
     pub fn new(cx: &'c Context) -> Self {
@@ -210,6 +180,11 @@ impl<'c> Ir<'c> {
         ir.root = Some(module.op());
         ir.set_cursor(Cursor::End(body));
         ir
+    }
+
+    /// An empty module, for a piece that a pass manager copies out of another.
+    pub(crate) fn unit(cx: &'c Context) -> Self {
+        Self { is_unit: true, ..Self::new(cx) }
     }
 
     #[inline]
@@ -266,26 +241,6 @@ impl<'c> Ir<'c> {
     #[inline]
     pub(crate) fn part_count(&self) -> usize {
         self.ops.len() + self.values.len() + self.blocks.len() + self.regions.len()
-    }
-
-    /// Makes room for about this many more ops and operands, which saves copying the arenas as they grow.
-    pub fn reserve(&mut self, ops: usize, operands: usize) {
-        self.ops.reserve(ops);
-        self.values.reserve(ops);
-        self.attrs.items.reserve(ops);
-        self.operands.items.reserve(operands);
-        self.use_links.reserve(operands);
-    }
-
-    /// Makes room for this many more declared attributes.
-    pub(crate) fn reserve_attrs(&mut self, attrs: usize) {
-        self.attrs.items.reserve(attrs);
-    }
-
-    /// Makes room for about this many more blocks.
-    pub fn reserve_blocks(&mut self, blocks: usize) {
-        self.blocks.reserve(blocks);
-        self.runs.reserve(blocks);
     }
 
     /// How many values there are.

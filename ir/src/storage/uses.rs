@@ -184,11 +184,14 @@ impl Ir<'_> {
         if old == new {
             return;
         }
+        if self.values.get_mut(new).map(|it| it.ty) != Some(self.ty(old)) {
+            self.journal.take_edits();
+        }
         let mut at = std::mem::replace(&mut self.values[old].first_use, NONE);
         while let Some(&UseLink { user, next, .. }) = self.use_links.get(at as usize) {
             self.operands.items[at as usize] = new;
             self.link_use(user, at);
-            self.journal.changed(user);
+            self.journal.operand_replaced(user);
             at = next;
         }
     }

@@ -9,37 +9,69 @@ use rayon::prelude::*;
 
 use crate::def::{OperandCheck, OperandMemo, Traits};
 use crate::split::Split;
+use crate::storage::Edits;
 use crate::{Ir, Op, Region, Result, SymbolTable, Symbols};
 
 /// Checks an op and all that is in it, and gives the first error.
 pub fn verify(ir: &Ir, root: Op) -> Result {
-    if root == ir.root() && Split::is_possible(ir) && is_valid(ir, root) {
-        return Ok(());
-    }
-    Verifier::new(ir, Some(Symbols::default())).run(root)
+    verify_with(
+        ir,
+        root,
+        Extent { has_symbols: true, may_use_threads: true, edits: &Edits::default() },
+    )
 }
 
 /// As [`verify`], for a part of a module whose references to symbols lead outside it.
 pub fn verify_without_symbols(ir: &Ir, root: Op) -> Result {
-    Verifier::new(ir, None).run(root)
+    verify_with(
+        ir,
+        root,
+        Extent { has_symbols: false, may_use_threads: true, edits: &Edits::default() },
+    )
+}
+
+/// What a run of the verifier covers, and how.
+pub(crate) struct Extent<'a> {
+    pub(crate) has_symbols: bool,
+    pub(crate) may_use_threads: bool,
+    /// What has happened since the IR was valid. Any other op still matches its declaration.
+    pub(crate) edits: &'a Edits,
+}
+
+pub(crate) fn verify_with(ir: &Ir, root: Op, extent: Extent) -> Result {
+    let Extent { has_symbols, may_use_threads, edits } = extent;
+    if may_use_threads
+        && root == ir.root()
+        && Split::is_possible(ir)
+        && is_valid(ir, has_symbols, edits)
+    {
+        return Ok(());
+    }
+    structure::check_handles(ir, root)?;
+    for op in ir.walk(root) {
+        structure::check_handles(ir, op)?;
+    }
+    Verifier::new(ir, has_symbols, Some(edits)).op(root)?;
+    scopes::check(ir, root)
 }
 
 /// The same checks on several threads. They are out of order, so they cannot name the first error.
-fn is_valid(ir: &Ir, root: Op) -> bool {
-    let ops = ir.all_ops();
-    let is_as_declared =
-        |&op| structure::check_handles(ir, op).and_then(|()| declared::check(ir, op)).is_ok();
-    let mut verifier = Verifier::for_part(ir);
-    ops.par_chunks(Split::part_size(ops.len()))
-        .with_max_len(1)
-        .all(|it| it.iter().all(is_as_declared))
+fn is_valid(ir: &Ir, has_symbols: bool, edits: &Edits) -> bool {
+    let (ops, root) = (ir.all_ops(), ir.root());
+    let is_as_declared = |&op| {
+        structure::check_handles(ir, op).is_ok()
+            && (!edits.may_include(op) || declared::check(ir, op).is_ok())
+    };
+    let parts = ops.par_chunks(Split::part_size(ops.len())).with_max_len(1);
+    let mut verifier = Verifier::new(ir, has_symbols, None);
+    parts.all(|part| part.iter().all(is_as_declared))
         && matches!(rayon::join(|| verifier.op(root), || scopes::check(ir, root)), (Ok(()), Ok(())))
 }
 
 struct Verifier<'a> {
     ir: &'a Ir<'a>,
-    /// False if every op is known to match its declaration.
-    checks_declared: bool,
+    /// The ops that may not match their declarations; `None` once all are known to.
+    unchecked: Option<&'a Edits>,
     /// Whether the ops of a long region are divided among threads.
     may_split: bool,
     symbols: Option<Symbols>,
@@ -49,13 +81,10 @@ struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    fn new(ir: &'a Ir<'a>, symbols: Option<Symbols>) -> Self {
-        let (symbol_users, memo) = Default::default();
-        Self { ir, checks_declared: true, may_split: false, symbols, symbol_users, memo }
-    }
-
-    fn for_part(ir: &'a Ir<'a>) -> Self {
-        Self { checks_declared: false, may_split: true, ..Self::new(ir, Some(Symbols::default())) }
+    fn new(ir: &'a Ir<'a>, has_symbols: bool, unchecked: Option<&'a Edits>) -> Self {
+        let (symbols, (symbol_users, memo)) =
+            (has_symbols.then(Symbols::default), Default::default());
+        Self { ir, unchecked, may_split: unchecked.is_none(), symbols, symbol_users, memo }
     }
 
     fn region(&mut self, region: Region) -> Result {
@@ -74,29 +103,22 @@ impl<'a> Verifier<'a> {
 
     fn in_parallel(&mut self, ops: Vec<Op>) -> Result {
         let part = |ops: &[Op]| {
-            let mut part = Verifier::for_part(self.ir);
+            let mut part = Verifier::new(self.ir, self.symbols.is_some(), None);
             ops.iter().try_for_each(|&op| part.op(op)).map(|()| (part.symbols, part.symbol_users))
         };
         let parts = ops.par_chunks(Split::part_size(ops.len())).with_max_len(1).map(part);
         for (symbols, users) in parts.collect::<Result<Vec<_>>>()? {
-            self.symbols.get_or_insert_default().0.extend(symbols.unwrap_or_default().0);
+            if let Some((all, own)) = self.symbols.as_mut().zip(symbols) {
+                all.0.extend(own.0);
+            }
             self.symbol_users.extend(users);
         }
         Ok(())
     }
 
-    fn run(mut self, root: Op) -> Result {
-        structure::check_handles(self.ir, root)?;
-        for op in self.ir.walk(root) {
-            structure::check_handles(self.ir, op)?;
-        }
-        self.op(root)?;
-        scopes::check(self.ir, root)
-    }
-
     fn op(&mut self, op: Op) -> Result {
         let (ir, def) = (self.ir, self.ir.def(op));
-        if self.checks_declared {
+        if self.unchecked.is_some_and(|it| it.may_include(op)) {
             declared::check(ir, op)?;
         }
         structure::check_traits(ir, op)?;

@@ -1,7 +1,7 @@
 //! The input, the output and standard error.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, ErrorKind, IoSlice, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ropt_ir::{Context, Diagnostic, Result};
@@ -51,8 +51,17 @@ pub(super) fn write(path: Option<&Path>, pieces: &[String]) -> Result {
 
 fn write_pieces(mut out: impl Write, pieces: &[String]) -> io::Result<()> {
     // The kernel takes a few large writes much faster than many small ones.
-    let mut out = io::BufWriter::with_capacity(256 << 10, &mut out);
-    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
+    let pieces = pieces.iter().filter(|piece| !piece.is_empty());
+    let mut slices: Vec<_> = pieces.map(|piece| IoSlice::new(piece.as_bytes())).collect();
+    let mut rest = &mut slices[..];
+    while !rest.is_empty() {
+        match out.write_vectored(rest) {
+            Ok(0) => return Err(ErrorKind::WriteZero.into()),
+            Ok(written) => IoSlice::advance_slices(&mut rest, written),
+            Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
+        }
+    }
     out.flush()
 }
 

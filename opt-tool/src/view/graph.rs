@@ -43,10 +43,6 @@ fn label(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     format!("label = \"{text}\"")
 }
 
-fn inner_blocks(ir: &Ir, op: Op) -> impl Iterator<Item = Block> {
-    ir.regions(op).iter().flat_map(|&region| ir.blocks(region))
-}
-
 struct OpGraph<'a> {
     ir: &'a Ir<'a>,
     options: &'a GraphOptions,
@@ -103,11 +99,11 @@ impl OpGraph<'_> {
         self.ops.insert(op, id);
         ir.results(op).iter().for_each(|&result| _ = self.values.insert(result, id));
         let node = format!("  n{id} [{}]\n", label(self.lines(op)));
-        if inner_blocks(ir, op).next().is_none() {
+        if ir.blocks_in(op).next().is_none() {
             return self.out.push_str(&node);
         }
         _ = write!(self.out, "  subgraph cluster{id} {{ style = solid\n{node}");
-        inner_blocks(ir, op).for_each(|block| with_stack(|| self.block(block)));
+        ir.blocks_in(op).for_each(|block| with_stack(|| self.block(block)));
         self.out.push_str("  }\n");
     }
 
@@ -146,7 +142,7 @@ pub fn control_flow_graph(ir: &Ir, root: Op) -> String {
     let (mut out, mut ids, mut count) =
         (String::from(HEAD), SideTable::<Block, usize>::default(), 0);
     for function in once(root).chain(ir.walk(root)).filter(is_function) {
-        let blocks: Vec<Block> = inner_blocks(ir, function).collect();
+        let blocks: Vec<Block> = ir.blocks_in(function).collect();
         let lines = print_lines(ir, function);
         let [head, body @ .., _] = &lines[..] else { continue };
         _ = writeln!(

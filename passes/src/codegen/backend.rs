@@ -52,13 +52,13 @@ impl Stage {
     /// What it does, in a line.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::Optimize => "Inline, clean up, and reshape loops for the target",
-            Self::Lower => "Rewrite all dialects into branches, arithmetic and pointers",
-            Self::Legalize => "Promote, expand or call a library for what the target lacks",
-            Self::Isel => "Select the target's instructions",
-            Self::Materialize => "Put constants and addresses into registers",
-            Self::Regalloc => "Allocate registers",
-            Self::Frame => "Lay out stack frames and blocks",
+            Self::Optimize => "Inlines, cleans up, and reshapes loops for the target",
+            Self::Lower => "Rewrites all dialects into branches, arithmetic and pointers",
+            Self::Legalize => "Promotes, expands or calls a library for what the target lacks",
+            Self::Isel => "Selects the target's instructions",
+            Self::Materialize => "Puts constants and addresses into registers",
+            Self::Regalloc => "Allocates registers",
+            Self::Frame => "Lays out stack frames and blocks",
         }
     }
 }

@@ -14,11 +14,11 @@ use ropt_ir::prelude::*;
 use crate::codegen::Machine;
 
 /// A function with fewer ops stays whole.
-const LARGE_FUNCTION: usize = 6000;
+const LARGE_FUNCTION: usize = 3000;
 /// A part ends once it has this many ops.
-const FULL_PART: usize = 1500;
+const FULL_PART: usize = 1000;
 /// A shorter run of ops is not worth a call.
-const LEAST_PART: usize = 300;
+const LEAST_PART: usize = 200;
 /// A part has at least this many ops for each value that goes in or out.
 const OPS_PER_CROSSING: usize = 12;
 

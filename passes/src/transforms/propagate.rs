@@ -76,7 +76,7 @@ fn replace_values(
     let mut suspects = Vec::new();
     let ops = [root].into_iter().chain(ir.walk(root)).filter(|&op| !ir.has(op, Traits::CONSTANT));
     for op in ops.collect::<Vec<_>>() {
-        let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+        let blocks = ir.blocks_in(op);
         let args = blocks.flat_map(|block| {
             ir.args(block).iter().copied().zip(std::iter::repeat(ir.start_of(block)))
         });

@@ -29,11 +29,7 @@ impl Pass for DeadSymbols {
             if live.insert(op, ()).is_some() {
                 continue;
             }
-            let inner = ir
-                .regions(op)
-                .iter()
-                .flat_map(|&region| ir.blocks(region))
-                .flat_map(|block| ir.ops(block));
+            let inner = ir.blocks_in(op).flat_map(|block| ir.ops(block));
             for inner in inner {
                 if is_hidden(ir, inner, op, root) { &mut suspects } else { &mut pending }
                     .push(inner);

@@ -4,6 +4,7 @@ mod checking;
 mod conversion;
 mod declarations;
 mod enclose;
+mod large_text;
 mod limits;
 mod parts;
 mod pass_manager;

@@ -111,6 +111,36 @@ fn broken_ir_names_the_pass_that_broke_it() {
 }
 
 #[test]
+fn each_kind_of_edit_is_verified() {
+    fn sum(ir: &Ir, root: Op) -> Op {
+        ir.walk(root).find(|&op| ir.is::<arith::AddI>(op)).unwrap()
+    }
+    fn float(ir: &Ir, sum: Op) -> Value {
+        ir.args(ir.block_of(sum).unwrap())[1]
+    }
+    let edits: [fn(&mut Ir, Op); 6] = [
+        |ir, root| ir.set_operand(sum(ir, root), 0, float(ir, sum(ir, root))),
+        |ir, root| ir.set_operands(sum(ir, root), &[]),
+        |ir, root| ir.set_attr(sum(ir, root), AttrSlot(0), Some(Attr::UNIT)),
+        |ir, root| ir.set_type(ir.result(sum(ir, root)), Type::I8),
+        |ir, root| ir.replace_all_uses(ir.operand(sum(ir, root), 0), float(ir, sum(ir, root))),
+        |ir, root| ir.erase_results(sum(ir, root)).unwrap(),
+    ];
+    let text = "func.func @f(%a: i32, %b: f32) { %0 = arith.addi %a, %a : i32 return }
+        // CHECK: error: `arith.addi`
+        // CHECK: note: the pass `edit`";
+    let run_edit = |ir: &mut Ir, env: &mut Env, root: Op| {
+        env.setting::<fn(&mut Ir, Op)>().unwrap()(ir, root);
+        Ok(())
+    };
+    for edit in edits {
+        let mut manager = manager([REMARK, Simple("edit", run_edit)]);
+        manager.settings.set(edit);
+        check(&manager, text);
+    }
+}
+
+#[test]
 fn erasing_a_used_op_names_its_user() {
     let erase = Simple("erase", |ir, _, root| {
         let constant = ir.walk(root).find(|&op| ir.is::<arith::Constant>(op));

@@ -75,3 +75,17 @@ fn a_handle_of_another_ir_is_caught() {
     let (one, other) = (Ir::new(&cx), Ir::new(&cx));
     other.name(one.root());
 }
+
+#[test]
+fn a_stale_handle_stays_stale_however_often_its_slot_is_used() {
+    let cx = ropt::Tool::new().context();
+    let mut ir = ropt::Ir::new(&cx);
+    let mut erased = Vec::new();
+    for number in 0..200 {
+        let value = ropt::dialects::arith::integer(&mut ir, ropt::Type::I32, number);
+        assert!(!erased.iter().any(|&old| ir.contains_value(old)));
+        assert_eq!((ir.op_count(), ir.value_count()), (2, 1));
+        ir.erase(ir.producer(value).unwrap()).unwrap();
+        erased.push(value);
+    }
+}

@@ -1,11 +1,12 @@
 //! Bringing expressions and their operands to the canonical form: no operand is a constant, the result
 //! of an `affine.apply`, unused or there twice, and what is a symbol is passed as one.
 
+use num_integer::gcd;
 use ropt_ir::AffineExpr::{Binary, Constant, Dim, Symbol};
 use ropt_ir::prelude::*;
 use ropt_ir::{AffineExpr, AffineMap, AffineOperator};
 
-use super::sums::{Fact, Facts, gcd, size};
+use super::sums::{Fact, Facts, size};
 use crate::affine::validity::{is_dimension, is_evident_symbol};
 use crate::affine::{Apply, DelinearizeIndex, For};
 

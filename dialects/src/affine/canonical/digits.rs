@@ -121,8 +121,8 @@ pub(super) fn plain_linearize(ir: &mut Ir, env: &mut Env, op: LinearizeIndex) ->
     let is_trusted = is_disjoint && env.scratch::<TrustsHints>().0;
     let is_needless = |(position, (&digit, &radix)): (usize, (&Value, &Option<MixedIndex>))| {
         let known = ir.constant_int(digit);
-        // A constant shows whether the hint holds.
-        let is_below_one = known.map_or(is_trusted, |it| it == 0);
+        // A constant shows whether the hint holds. The first digit may be negative even so.
+        let is_below_one = known.map_or(is_trusted && position > 0, |it| it == 0);
         (known == Some(0) && position == 0) || (radix == ONE && is_below_one && digits.len() > 1)
     };
     let doomed: Doomed = digits.iter().zip(&radices).enumerate().map(is_needless).collect();

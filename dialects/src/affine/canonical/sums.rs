@@ -1,5 +1,6 @@
 //! Simplifying an expression as a sum of terms, with what is known of its dimensions and symbols.
 
+use num_integer::gcd;
 use ropt_ir::AffineExpr::{self, Binary, Constant, Dim, Symbol};
 use ropt_ir::AffineOperator::{self, Add, CeilDiv, FloorDiv, Mod, Mul};
 use smallvec::SmallVec;
@@ -24,10 +25,6 @@ pub(super) struct Facts(pub(super) [SmallVec<[Fact; 4]>; 2]);
 /// The number of operators and leaves in an expression.
 pub(super) fn size(expr: &AffineExpr) -> usize {
     if let Binary(_, sides) = expr { 1 + size(&sides.0) + size(&sides.1) } else { 1 }
-}
-
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Terms with their factors, none of which is 0, and a number. Its methods give up on overflow.

@@ -41,13 +41,13 @@ pub(super) fn negated_condition(ir: &mut Ir, _: &mut Env, op: If) -> Outcome {
 
 /// The terminators that give an op its results.
 fn yields(ir: &Ir, op: Op) -> SmallVec<[Op; 2]> {
-    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    let blocks = ir.blocks_in(op);
     blocks.map(|block| end_of(ir, block)).filter(|&end| ir.has(end, Traits::RETURN_LIKE)).collect()
 }
 
 /// Whether all that leaves an op's regions is a yield, and not an op of an unknown dialect.
 fn has_known_exits(ir: &Ir, op: Op) -> bool {
-    let mut blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    let mut blocks = ir.blocks_in(op);
     blocks.all(|block| ir.terminator(block).is_some())
 }
 

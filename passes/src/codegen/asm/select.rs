@@ -1,12 +1,13 @@
 //! Selecting inline assembly: each operand takes one of the forms that its constraint allows.
 
 use ropt_dialects::machine::{InlineAsm, RegisterClass};
-use ropt_dialects::{arith, mem};
+use ropt_dialects::mem;
 use ropt_ir::prelude::*;
 
 use super::constraints::{Choice, Complaint, Constraint, Constraints, allocatable, refusal};
 use super::text::{immediate_text, register_text, replace_operands, utf8};
 use crate::codegen::Machine;
+use crate::codegen::isel::bitcast;
 
 #[derive(Clone, Copy)]
 enum Form<'a> {
@@ -109,10 +110,6 @@ fn mention(machine: &Machine, form: Form, number: usize, modifier: Option<char>)
     }
 }
 
-fn as_type(ir: &mut Ir, value: Value, ty: Type) -> Value {
-    if ir.ty(value) == ty { value } else { arith::Bitcast::build(ir, ty, value) }
-}
-
 /// Leaves only results and operands in registers: immediates go into the text, and memory is its pointer.
 pub(in crate::codegen) fn select(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome {
     let (cx, machine, asm) = (ir.cx(), Machine::of(env), mem::Asm::assume(op));
@@ -153,12 +150,12 @@ pub(in crate::codegen) fn select(ir: &mut Ir, env: &mut Env, op: Op) -> Outcome 
     for &old in &kept {
         match forms[old] {
             Form::Register(_, ty) if all[old].is_result => new.result_types.push(ty),
-            Form::Register(_, ty) => new.operands.push(as_type(ir, values[old], ty)),
+            Form::Register(_, ty) => new.operands.push(bitcast(ir, values[old], ty)),
             _ => new.operands.push(values[old]),
         }
     }
     let selected = ir.create(&new);
-    let restore = |at: usize| as_type(ir, ir.results(selected)[at], ir.ty(ir.results(op)[at]));
+    let restore = |at: usize| bitcast(ir, ir.results(selected)[at], ir.ty(ir.results(op)[at]));
     let results: Values = (0..new.result_types.len()).map(restore).collect();
     ir.replace(op, &results);
     Ok(())

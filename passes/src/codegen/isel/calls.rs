@@ -64,7 +64,7 @@ fn carrier(ty: Type, register: Register) -> Type {
     }
 }
 
-fn bitcast(ir: &mut Ir, value: Value, ty: Type) -> Value {
+pub(in crate::codegen) fn bitcast(ir: &mut Ir, value: Value, ty: Type) -> Value {
     if ir.ty(value) == ty { value } else { arith::Bitcast::build(ir, ty, value) }
 }
 

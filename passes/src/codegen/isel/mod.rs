@@ -16,6 +16,7 @@ use ropt_ir::def::OpMap;
 use ropt_ir::prelude::*;
 use ropt_ir::rewrite::{Conversion, Legality, Order, PatternSet};
 
+pub(super) use self::calls::bitcast;
 pub use self::extensions::{Known, UpperBits};
 use self::function::FunctionState;
 pub use self::operands::{
@@ -169,6 +170,5 @@ fn facts_to_keep(ir: &mut Ir, machine: &Machine, function: Op) -> Vec<(Op, mem::
 
 /// The `V`s that are directly in an op.
 pub(super) fn children<V: OpView>(ir: &Ir, root: Op) -> Vec<V> {
-    let blocks = ir.regions(root).iter().flat_map(|&region| ir.blocks(region));
-    blocks.flat_map(|block| ir.ops(block)).filter_map(|op| ir.cast(op)).collect()
+    ir.ops_in(root).filter_map(|op| ir.cast(op)).collect()
 }

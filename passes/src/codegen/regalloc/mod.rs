@@ -24,6 +24,13 @@ use super::isel::children;
 /// The most instructions of a function that is allocated again to get spills out of its loops.
 const WORTH_A_SECOND_RUN: usize = 6000;
 
+/// The checker takes time for each instruction and spill slot, so a function with more pairs goes without.
+const MAX_CHECKED: usize = 1 << 24;
+
+/// After a function of more instructions, the buffers are freed. Large functions come first, and the
+/// assembly of the others can then take that memory.
+const KEPT_BUFFERS: usize = 3000;
+
 thread_local! {
     /// The allocator's buffers, which one function leaves to the next.
     static BUFFERS: RefCell<Ctx> = RefCell::default();
@@ -96,7 +103,7 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func, function: &mut Fu
             run(ir, function, buffers)?;
         }
         let output = &buffers.output;
-        if machine.check {
+        if machine.check && function.num_insts() * output.num_spillslots <= MAX_CHECKED {
             let mut checker = Checker::new(function, &environment);
             checker.prepare(output);
             checker
@@ -113,7 +120,11 @@ fn allocate(ir: &mut Ir, machine: &Machine, op: machine::Func, function: &mut Fu
             ir.move_block(block, body, None);
         }
         insert_copies(ir, machine, function, output, spills);
-        assign(ir, machine, function, output, &cfg)
+        assign(ir, machine, function, output, &cfg)?;
+        if function.num_insts() > KEPT_BUFFERS {
+            *buffers = Ctx::default();
+        }
+        Ok(())
     })
 }
 

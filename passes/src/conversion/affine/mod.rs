@@ -14,7 +14,7 @@ pub static LOWERING: Lowering = Lowering { patterns: &[PATTERNS], ..Lowering::NO
 
 /// `--lower-affine`.
 pub const PASS: PassDef =
-    PassDef::new("lower-affine", "Turn affine ops into arith, scf, memref and vector ops", |_| {
+    PassDef::new("lower-affine", "Turns affine ops into arith, scf, memref and vector ops", |_| {
         Ok(Box::new(PartialConversion::new("lower-affine", &[PATTERNS])))
     });
 

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use hashbrown::{HashMap, HashSet};
 use ropt_dialects::func::{Func, Return};
 use ropt_dialects::index_list::MixedIndex;
+use ropt_dialects::memref::layout::is_unranked;
 use ropt_dialects::rewriting::{frees_stack, takes_stack};
 use ropt_dialects::{affine, mem, memref, scf};
 use ropt_ir::analysis::Cfg;
@@ -86,10 +87,6 @@ pub(super) fn plan(ir: &mut Ir, env: &mut Env, root: Op) -> Result {
         }
     }
     Ok(())
-}
-
-fn is_unranked(ir: &Ir, value: Value) -> bool {
-    matches!(ir.ty(value).kind(ir.cx()), TypeKind::UnrankedMemRef(..))
 }
 
 fn is_call(ir: &Ir, op: Op) -> bool {

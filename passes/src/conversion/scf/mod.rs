@@ -16,7 +16,7 @@ pub static LOWERING: Lowering = Lowering { patterns: &[PATTERNS, TO_SEQUENTIAL],
 /// `--convert-scf-to-cf`.
 pub const PASS: PassDef = PassDef::new(
     "convert-scf-to-cf",
-    "Turn structured loops and conditionals into branches",
+    "Turns structured loops and conditionals into branches",
     |_| {
         Ok(Box::new(
             PartialConversion::new("convert-scf-to-cf", &[PATTERNS, TO_SEQUENTIAL]).making_blocks(),

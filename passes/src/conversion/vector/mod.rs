@@ -98,7 +98,7 @@ fn refuse_unsized(ir: &mut Ir, _: &mut Env, root: Op) -> Result {
             !ir.is::<vector::VScale>(op),
             "cannot be lowered: only vectors of fixed size can run"
         );
-        let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+        let blocks = ir.blocks_in(op);
         let values = ir.results(op).iter().chain(blocks.flat_map(|block| ir.args(block)));
         let signature = ir.def(op).interface::<FunctionLike>().map(|it| it.signature(ir, op));
         let declared =

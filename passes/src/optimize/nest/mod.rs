@@ -70,8 +70,7 @@ pub(super) fn rewrite_nests(
             }
             None => price,
         };
-        let (blocks, start) =
-            (ir.regions(op).iter().flat_map(|&region| ir.blocks(region)), pending.len());
+        let (blocks, start) = (ir.blocks_in(op), pending.len());
         pending.extend(
             blocks
                 .flat_map(|it| ir.ops(it))

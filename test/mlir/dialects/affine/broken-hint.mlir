@@ -7,3 +7,10 @@ func.func @constant_digit() -> index {
   %number = affine.linearize_index disjoint [%c2, %c2] by (1) : index
   return %number : index
 }
+
+// Even a disjoint number may start with a negative digit, so a radix of 1 does not make that 0.
+// CHECK: affine.linearize_index disjoint [%arg0, %arg1] by (1, 8)
+func.func @negative_digit(%a: index, %b: index) -> index {
+  %number = affine.linearize_index disjoint [%a, %b] by (1, 8) : index
+  return %number : index
+}
