@@ -94,7 +94,7 @@ impl<R: Copy> Address<R> {
     }
 
     /// The address of those attributes, which takes the registers that it needs from `registers`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn from_attrs(
         cx: &Context,
         attrs: &[Option<Attr>],

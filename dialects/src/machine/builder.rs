@@ -13,7 +13,7 @@ pub struct Builder<R> {
 }
 
 impl<R: Copy> Builder<R> {
-    #[inline]
+    #[inline(always)]
     pub fn new(def: &'static OpDef, registers: &[R]) -> Self {
         let mut this = Self { new: NewOp::new(def), registers: SmallVec::new(), next_attr: 1 };
         registers.iter().for_each(|&register| this.registers.push(register));

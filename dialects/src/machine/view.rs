@@ -127,7 +127,7 @@ impl MachineOp {
     }
 
     /// Whether it names registers, and has no values.
-    #[inline]
+    #[inline(always)]
     pub fn is_allocated(self, ir: &Ir) -> bool {
         (ir.attr(self.op, REGISTERS_SLOT).is_some() && !self.has(Properties::INLINE))
             || (ir.operands(self.op).is_empty()
@@ -157,7 +157,7 @@ impl MachineOp {
     }
 
     /// After allocation, its address.
-    #[inline]
+    #[inline(always)]
     pub fn allocated_address(self, ir: &Ir) -> Option<Address<Register>> {
         let attrs = &ir.attr_slots(self.op)[self.address_slot()?..];
         Address::from_attrs(

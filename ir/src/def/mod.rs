@@ -23,5 +23,5 @@ pub(crate) use op::even_group;
 pub use op::*;
 pub use parametric::{ParametricDef, ParseParameters, TypeView, VerifyParameters};
 pub use traits::{Effect, EffectKind, Traits};
-pub(crate) use typing::infer_types;
+pub(crate) use typing::{ClassTypes, infer_types};
 pub use typing::{InferTypes, TypeClass, TypeConstraint, TypeFamily, TypeFunction, TypeSource};

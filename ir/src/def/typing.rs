@@ -1,7 +1,5 @@
 //! What an op's declaration says about the types of its operands and results.
 
-use smallvec::SmallVec;
-
 use super::{OpDef, OperandSlot};
 use crate::{Attr, AttrSlot, Context, Type, Types};
 
@@ -123,14 +121,23 @@ impl OpDef {
         }
         infer(cx, operands, attrs)
     }
+}
 
-    /// A `None` for each of its classes.
-    #[inline]
-    pub(crate) fn unknown_types(&self) -> SmallVec<[Option<Type>; 8]> {
-        match self.types.len() {
-            count @ ..=8 => SmallVec::from_buf_and_len([None; 8], count),
-            count => SmallVec::from_elem(None, count),
-        }
+/// Room for the type of each class of one op.
+#[derive(Default)]
+pub(crate) struct ClassTypes {
+    few: [Option<Type>; 8],
+    many: Vec<Option<Type>>,
+}
+
+impl ClassTypes {
+    /// A `None` for each class.
+    #[inline(always)]
+    pub(crate) fn of(&mut self, def: &OpDef) -> &mut [Option<Type>] {
+        self.few.get_mut(..def.types.len()).unwrap_or_else(|| {
+            self.many.resize(def.types.len(), None);
+            &mut self.many
+        })
     }
 }
 

@@ -97,34 +97,43 @@ pub(super) fn lex(text: &str, start: usize) -> Token {
 pub(super) fn lex_in_line(text: &str, mut start: usize) -> Token {
     let bytes = text.as_bytes();
     let class_at = |at: usize| bytes.get(at).map_or((0, 0), |&it| (it, CLASSES[usize::from(it)]));
-    // A branch on each single space between tokens would be hard to predict.
-    start += usize::from(bytes.get(start) == Some(&b' '));
     let (mut first, mut class) = class_at(start);
     if class & BLANK != 0 {
-        start = skip(bytes, start + 1 + leading_spaces(&bytes[start + 1..]), BLANK);
+        start += 1;
+        (first, class) = class_at(start);
+    }
+    if class & BLANK != 0 {
+        start = skip(bytes, start + leading_spaces(&bytes[start..]), BLANK);
+        (first, class) = class_at(start);
+    }
+    if first == b'/' {
+        start = skip_comments(bytes, start);
         (first, class) = class_at(start);
     }
     let (kind, end) = match first {
         _ if class & MARK != 0 => (TokenKind::Punctuation, start + 1),
         b'%' => name(bytes, start + 1, TokenKind::Value),
         _ if class & LETTER != 0 => (TokenKind::Word, skip(bytes, start + 1, IN_WORD)),
-        _ => return rarer_token(text, start),
+        _ => rarer_token(text, start),
     };
     Token { kind, single: if end == start + 1 { first } else { 0 }, start, end }
 }
 
 #[inline(never)]
-fn rarer_token(text: &str, mut start: usize) -> Token {
-    let bytes = text.as_bytes();
-    if bytes[start..].starts_with(b"//") {
-        while bytes[start..].starts_with(b"//") {
-            let line = memchr::memchr2(b'\n', b'\r', &bytes[start..]);
-            start = skip(bytes, line.map_or(bytes.len(), |length| start + length), BLANK);
-        }
-        return lex(text, start);
+fn skip_comments(bytes: &[u8], mut at: usize) -> usize {
+    while bytes[at..].starts_with(b"//") {
+        let line = memchr::memchr2(b'\n', b'\r', &bytes[at..]);
+        at = skip(bytes, line.map_or(bytes.len(), |length| at + length), BLANK);
     }
+    at
+}
+
+/// Its kind and its end. A whole token would come back through memory, and slow down all others too.
+#[inline(never)]
+fn rarer_token(text: &str, start: usize) -> (TokenKind, usize) {
+    let bytes = text.as_bytes();
     let next = start + 1;
-    let (kind, end) = match bytes[start..] {
+    match bytes[start..] {
         [] => (TokenKind::End, start),
         [b'0'..=b'9', ..] => number(bytes, start),
         [b'-', b'>', ..] => (TokenKind::Punctuation, start + 2),
@@ -141,8 +150,7 @@ fn rarer_token(text: &str, mut start: usize) -> Token {
         }
         [b'-' | b'/' | b'{', ..] => (TokenKind::Punctuation, next),
         _ => (TokenKind::Invalid, text.ceil_char_boundary(next)),
-    };
-    Token { kind, single: if end == next { bytes[start] } else { 0 }, start, end }
+    }
 }
 
 #[inline]

@@ -39,8 +39,7 @@ pub use self::region::Argument;
 use self::resources::Resources;
 use self::scouts::{BYTES_WORTH_SCOUTS, Role};
 use crate::{
-    Attr, Context, Diagnostic, Ir, Loc, Location, Mapping, Result, SourceFile, SourceId, Type,
-    builtin,
+    Attr, Context, Diagnostic, Ir, Loc, Location, Result, SourceFile, SourceId, Type, builtin,
 };
 
 /// How deep regions, types, attributes and expressions may nest, all counted together.
@@ -114,8 +113,6 @@ pub struct Parser<'c> {
     role: Role<'c>,
     /// The offset from which a parser that is not alone has more to do between two ops.
     next_stop: usize,
-    /// A buffer for taking in what scouts have read.
-    mapping: Mapping,
     depth: usize,
     /// The greatest depth so far, with aliases expanded.
     deepest: usize,
@@ -144,7 +141,6 @@ impl<'c> Parser<'c> {
             guessed_dialect: None,
             role: Role::Alone,
             next_stop: usize::MAX,
-            mapping: Mapping::default(),
             depth: 0,
             deepest: 0,
             expanded: 0,

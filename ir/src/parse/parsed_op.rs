@@ -1,7 +1,7 @@
 //! The parts of an op in custom syntax, collected in any order and then put together.
 
 use super::{Parser, ValueName};
-use crate::def::{Arity, OpDef, Slot, TypeSource, ValueDef, infer_types};
+use crate::def::{Arity, ClassTypes, OpDef, Slot, TypeSource, ValueDef, infer_types};
 use crate::{
     Attr, AttrSlot, Block, Context, Diagnostic, Loc, NamedAttr, NewOp, OperandSlot, Region,
     RegionSlot, Result, ResultSlot, Type,
@@ -158,7 +158,7 @@ impl Parser<'_> {
         (op.def, op.loc, op.named_results) = (def, loc, named_results);
         op.operands.clear();
         op.types.clear();
-        op.new = NewOp::new(def);
+        op.new.reset(def);
         op
     }
 
@@ -167,8 +167,8 @@ impl Parser<'_> {
     pub(super) fn finish_op(&mut self, op: &mut ParsedOp) -> Result {
         let (cx, def) = (self.cx(), op.def);
         op.new.fill_defaults(cx);
-        let mut classes = def.unknown_types();
-        let classes = &mut classes[..];
+        let mut classes = ClassTypes::default();
+        let classes = classes.of(def);
         for &(slot, ty) in &op.types {
             if let Some(value) = op.declared(slot) {
                 classes[usize::from(value.class)].get_or_insert(ty);

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::lines::{next_line, unclosed_lines};
 use super::segment::{Segment, needs_context};
 use super::{Parser, TokenKind};
+use crate::storage::PagedMapping;
 use crate::{Block, Ir, Result};
 
 /// Small enough to stay in a cache and to end all threads together. Tests have short files.
@@ -24,6 +25,8 @@ const MAX_ERRORS: usize = 4;
 /// What a scout made of a chunk.
 struct Findings<'c> {
     ir: Ir<'c>,
+    /// What its values and blocks have become in the reader's IR.
+    mapping: PagedMapping,
     /// From the last to the first.
     segments: Vec<Segment<'c>>,
 }
@@ -137,7 +140,11 @@ impl<'c> Parser<'c> {
         }
         segments.reverse();
         let fresh = Ir::new(self.cx());
-        Some(Box::new(Findings { ir: std::mem::replace(&mut self.ir, fresh), segments }))
+        Some(Box::new(Findings {
+            ir: std::mem::replace(&mut self.ir, fresh),
+            mapping: Default::default(),
+            segments,
+        }))
     }
 
     /// Between two ops of a block, takes in what scouts have read from here on. Gives the block in which
@@ -158,12 +165,12 @@ impl<'c> Parser<'c> {
                 reader.end = reader.chunks.bytes(chunk).end;
                 reader.findings = reader.chunks.enter(chunk);
             }
-            let Some(Findings { ir, segments }) = reader.findings.as_deref_mut() else {
+            let Some(Findings { ir, mapping, segments }) = reader.findings.as_deref_mut() else {
                 break reader.end;
             };
             match segments.pop_if(|segment| segment.start <= self.token.start) {
                 Some(segment) if segment.start < self.token.start => {}
-                Some(segment) => block = self.take_in(ir, segment, block)?,
+                Some(segment) => block = self.take_in((ir, mapping), segment, block)?,
                 None => break segments.last().map_or(reader.end, |segment| segment.start),
             }
         };

@@ -7,6 +7,7 @@ use super::names::{BlockName, Waiting};
 use super::scope::Meaning;
 use super::{Parser, TokenKind, ValueName};
 use crate::def::OpDef;
+use crate::storage::PagedMapping;
 use crate::{Block, Diagnostic, Ir, Loc, Region, Result};
 
 /// The default dialect of a region whose op has not been seen.
@@ -86,7 +87,7 @@ impl<'c> Parser<'c> {
     /// in which it ends.
     pub(super) fn take_in(
         &mut self,
-        from: &Ir,
+        (from, mapping): (&Ir, &mut PagedMapping),
         segment: Segment<'c>,
         block: Block,
     ) -> Result<Block> {
@@ -100,8 +101,6 @@ impl<'c> Parser<'c> {
             return Ok(block);
         }
         self.spend(segment.cost, self.loc())?;
-        let mut mapping = std::mem::take(&mut self.mapping);
-        mapping.reset(from.value_count());
         for &(name, stand_in) in segment.waiting.values().flat_map(|uses| uses.values()) {
             mapping.values.insert(stand_in, self.resolve(name, from.ty(stand_in))?);
         }
@@ -112,17 +111,16 @@ impl<'c> Parser<'c> {
             }
             mapping.blocks.insert(theirs.block, ours.block);
         }
-        let pair = |theirs| (theirs, mapping.blocks.get(&theirs).copied().unwrap_or(block));
+        let pair = |theirs| (theirs, mapping.blocks.get(theirs).unwrap_or(block));
         let blocks: Vec<(Block, Block)> = from.blocks(segment.region).map(pair).collect();
         let region = self.ir.region_of(block).expect("the block is in a region");
         blocks[1..].iter().for_each(|&(_, ours)| self.ir.move_block(ours, region, None));
-        self.ir.import_contents(from, &blocks, &mut mapping);
+        self.ir.import_contents(from, &blocks, mapping);
         self.check_room(0)?;
         for meaning in &segment.defined {
-            let first = meaning.first.and_then(|it| mapping.values.get(&it));
-            self.define(meaning.name(), *first.ok_or_else(needs_context)?, meaning.count)?;
+            let first = meaning.first.and_then(|it| mapping.values.get(it));
+            self.define(meaning.name(), first.ok_or_else(needs_context)?, meaning.count)?;
         }
-        self.mapping = mapping;
         self.deferred_locations.extend(segment.deferred_locations);
         self.resume_at(segment.end);
         Ok(blocks[blocks.len() - 1].1)

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::units::Units;
 use super::{Env, FiredRules, Pass, Settings, local};
 use crate::verify::{Extent, verify_with};
-use crate::{Cursor, Diagnostic, Ir, Mapping, Op, Result};
+use crate::{Cursor, Diagnostic, Ir, Op, Result};
 
 /// Looks at the IR around each pass.
 pub trait Observer: Send + Sync {
@@ -149,12 +149,10 @@ impl PassManager {
         } else {
             ir.clear_body();
         }
-        let mut mapping = Mapping::default();
         let start = ir.start_of(ir.body());
         for (at, piece) in pieces.into_iter().enumerate() {
             ir.set_cursor(if Some(at) < giant { start } else { Cursor::End(ir.body()) });
-            mapping.reset(piece.value_count());
-            piece.ops(piece.body()).for_each(|op| _ = ir.import(&piece, op, &mut mapping));
+            ir.import_all(&piece, piece.ops(piece.body()));
         }
         ir.set_cursor(Cursor::End(ir.body()));
         Ok(())

@@ -24,10 +24,9 @@ pub(super) struct Units(pub(super) Vec<Run>);
 impl Run {
     /// Copies it into a unit. `room` is given its sizes, and tells how much to make room for.
     pub(super) fn copy<'c>(&self, module: &Ir<'c>, room: impl Fn(Sizes) -> Sizes) -> Ir<'c> {
-        let (mut unit, mut mapping) = (Ir::unit(module.cx()), Mapping::default());
+        let mut unit = Ir::unit(module.cx());
         unit.make_room(room(Sizes::of(module, &self.ops)));
-        mapping.reset(self.size);
-        self.ops.iter().for_each(|&op| _ = unit.import(module, op, &mut mapping));
+        unit.import_all(module, self.ops.iter().copied());
         unit
     }
 }

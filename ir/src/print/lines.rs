@@ -24,7 +24,7 @@ pub fn print_lines(ir: &Ir, op: Op) -> Vec<PrintedLine> {
         ..PrintOptions::default()
     };
     let mut printer = Printer::new(ir.cx(), options);
-    printer.names = Arc::new(Names::assign(ir, op, false));
+    printer.names = Arc::new(Names::assign(ir, &[op], false));
     printer.op_starts = Some(Vec::new());
     printer.op(ir, op);
     let mut starts = printer.op_starts.iter().flatten().peekable();

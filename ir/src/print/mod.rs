@@ -27,6 +27,7 @@ use self::names::Names;
 pub use self::names::ResultNames;
 use self::parallel::Piece;
 pub use self::region::RegionStyle;
+use crate::builtin::Module;
 use crate::split::Split;
 use crate::{Attr, Context, Ident, Ir, Op, Type};
 
@@ -53,10 +54,15 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
 /// What [`print`] gives, in pieces. That saves copying a long text which is only to be written out.
 pub fn print_pieces(ir: &Ir, op: Op, options: &PrintOptions) -> Vec<String> {
     let mut printer = Printer::new(ir.cx(), options.clone());
-    printer.names = Arc::new(Names::assign(ir, op, options.generic));
     // Laying out to a width needs each line's final text.
     printer.has_pieces = options.width.is_none();
     printer.may_split = printer.has_pieces && op == ir.root() && Split::is_possible(ir);
+    // Where the functions of a module are numbered each on its own, the threads do that too.
+    let are_apart = || ir.is::<Module>(op) && ir.ops_in(op).all(|it| ir.results(it).is_empty());
+    printer.names_by_part = printer.may_split && !options.generic && are_apart();
+    if !printer.names_by_part {
+        printer.names = Arc::new(Names::assign(ir, &[op], options.generic));
+    }
     let is_file = op == ir.root() && !options.local_scope;
     printer.aliases.is_enabled = is_file;
     printer.op(ir, op);
@@ -72,6 +78,9 @@ pub fn print_pieces(ir: &Ir, op: Op, options: &PrintOptions) -> Vec<String> {
     let mut pieces = printer.take_pieces();
     if !is_final {
         body.clear();
+        if std::mem::take(&mut printer.names_by_part) {
+            printer.names = Arc::new(Names::assign(ir, &[op], options.generic));
+        }
         printer.op(ir, op);
         printer.newline();
         body = printer.take_pieces();
@@ -111,6 +120,8 @@ pub struct Printer<'c> {
     indent: usize,
     line: Line,
     names: Arc<Names>,
+    /// Whether nothing is named yet, and each part of the outermost region names what is in it.
+    names_by_part: bool,
     /// Whether long regions are divided among threads.
     may_split: bool,
     aliases: Aliases,
@@ -138,6 +149,7 @@ impl<'c> Printer<'c> {
             indent: 0,
             line: Line::default(),
             names: Arc::default(),
+            names_by_part: false,
             may_split: false,
             aliases: Aliases::default(),
             type_texts: HashMap::new(),

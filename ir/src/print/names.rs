@@ -7,7 +7,8 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Printer, push_start};
-use crate::{Block, Ir, Op, Region, SideTable, Value};
+use crate::storage::PagedTable;
+use crate::{Block, Ir, Op, Region, Value};
 
 /// A value's name, such as `%x` or `%0#1`, as a range of [`Names::text`].
 #[derive(Clone, Copy)]
@@ -19,8 +20,8 @@ struct Name {
 #[derive(Default)]
 pub(super) struct Names {
     text: String,
-    values: SideTable<Value, Name>,
-    blocks: SideTable<Block, u32>,
+    values: PagedTable<Value, Name>,
+    blocks: PagedTable<Block, u32>,
 }
 
 /// Collects the names that an op suggests for its results.
@@ -65,14 +66,14 @@ struct Namer {
 impl Names {
     /// A region is numbered before the regions in it, and those from last to first. In the custom
     /// form, regions side by side reuse numbers.
-    pub(super) fn assign(ir: &Ir, root: Op, generic: bool) -> Names {
+    ///
+    /// There may be several `roots` in the custom form, if they are side by side and have no results.
+    pub(super) fn assign(ir: &Ir, roots: &[Op], generic: bool) -> Names {
         let mut namer = Namer { generic, ..Namer::default() };
-        if root == ir.root() {
-            namer.names.values = SideTable::with_capacity(ir.value_count() + 1);
-        }
-        namer.results(ir, root);
+        roots.iter().for_each(|&root| namer.results(ir, root));
         let scope = |namer: &Namer, &region: &Region| (region, namer.next, namer.history.len());
-        let mut pending: Vec<_> = ir.regions(root).iter().map(|it| scope(&namer, it)).collect();
+        let regions = roots.iter().flat_map(|&root| ir.regions(root));
+        let mut pending: Vec<_> = regions.map(|it| scope(&namer, it)).collect();
         let mut nested = Vec::new();
         while let Some((region, counters, visible)) = pending.pop() {
             if !generic {
@@ -210,7 +211,7 @@ impl Printer<'_> {
     /// Writes the name of a value.
     #[inline]
     pub fn value(&mut self, value: Value) {
-        let Some(&name) = self.names.values.get(value) else { return self.text("%<unknown>") };
+        let Some(name) = self.names.values.get(value) else { return self.text("%<unknown>") };
         let text = &self.names.text[name.start as usize..];
         push_start(&mut self.out, text, (name.end - name.start) as usize);
     }
@@ -233,7 +234,7 @@ impl Printer<'_> {
 
     fn result_groups(&mut self, results: &[Value]) {
         let names = &*self.names;
-        let stem = |&value: &Value| names.spelling(names.values[value]).split('#').next();
+        let stem = |&value: &Value| names.spelling(names.values.get(value)?).split('#').next();
         for (index, group) in results.chunk_by(|a, b| stem(a) == stem(b)).enumerate() {
             self.out.push_str(if index > 0 { ", " } else { "" });
             self.out.extend(stem(&group[0]));
@@ -245,7 +246,7 @@ impl Printer<'_> {
 
     /// Writes the name of a block.
     pub fn successor(&mut self, block: Block) {
-        let Some(&number) = self.names.blocks.get(block) else { return self.text("^<unknown>") };
+        let Some(number) = self.names.blocks.get(block) else { return self.text("^<unknown>") };
         self.text("^bb");
         self.integer(number);
     }

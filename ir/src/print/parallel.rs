@@ -1,11 +1,14 @@
 //! Printing the parts of a long region on several threads. A thread cannot know the numbers of
 //! aliases, so it leaves gaps for them, which are filled at the end.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::Printer;
-use crate::Attr;
+use super::region::Line;
+use super::{Names, Printer};
 use crate::split::Split;
+use crate::{Attr, Ir, Op};
 
 /// A long text is kept in pieces of this size, so that it is never moved as it grows.
 const PIECE: usize = 20 << 10;
@@ -37,15 +40,20 @@ impl Printer<'_> {
     }
 
     /// Writes what `write` would for each item in turn.
-    pub(super) fn in_parallel<T: Sync>(
+    pub(super) fn in_parallel(
         &mut self,
-        items: &[T],
-        write: impl Fn(&mut Self, &T) + Sync,
+        ir: &Ir,
+        items: &[Line],
+        write: impl Fn(&mut Self, &Line) + Sync,
     ) {
-        let part = |items: &[T]| {
+        let names = |items: &[Line]| {
+            let ops: Vec<Op> = items.iter().filter_map(Line::op).collect();
+            Arc::new(Names::assign(ir, &ops, false))
+        };
+        let part = |items: &[Line]| {
             let mut part = Printer {
                 indent: self.indent,
-                names: self.names.clone(),
+                names: if self.names_by_part { names(items) } else { self.names.clone() },
                 aliases: self.aliases.for_part(),
                 default_dialect: self.default_dialect,
                 may_split: true,

@@ -30,9 +30,15 @@ impl RegionStyle {
 }
 
 /// What starts a line of a region.
-enum Line {
+pub(super) enum Line {
     Label(Block),
     Op(Op),
+}
+
+impl Line {
+    pub(super) fn op(&self) -> Option<Op> {
+        if let Self::Op(op) = *self { Some(op) } else { None }
+    }
 }
 
 impl Printer<'_> {
@@ -82,7 +88,7 @@ impl Printer<'_> {
             ir.blocks(region).flat_map(|it| once(Line::Label(it)).chain(ir.ops(it).map(Line::Op)));
         let may_split = self.may_split;
         match if may_split { Split::of(ir, region) } else { Split::Never } {
-            Split::Here => self.in_parallel(&lines.collect::<Vec<_>>(), write),
+            Split::Here => self.in_parallel(ir, &lines.collect::<Vec<_>>(), write),
             split => {
                 self.may_split = split == Split::Deeper;
                 lines.for_each(|line| write(self, &line));

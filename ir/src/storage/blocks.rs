@@ -8,12 +8,12 @@ use crate::{Loc, Result, Type};
 impl Ir<'_> {
     /// A region without blocks, for a [`NewOp`](super::NewOp) to take.
     pub fn create_region(&mut self) -> Region {
-        self.regions.insert(RegionData::default())
+        self.regions.insert(RegionData::default)
     }
 
     /// A block that is in no region yet.
     pub fn create_block(&mut self, args: &[Type]) -> Block {
-        let block = self.blocks.insert(BlockData {
+        let block = self.blocks.insert(|| BlockData {
             region: None,
             previous: None,
             next: None,
@@ -137,7 +137,7 @@ impl Ir<'_> {
     pub fn add_arg(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
         let data = &mut self.blocks[block];
         let origin = Origin::Argument(block, data.args.len() as u32);
-        let value = self.values.insert(ValueData { ty, first_use: NONE, origin });
+        let value = self.values.insert(|| ValueData { ty, first_use: NONE, origin });
         data.args.push(value);
         data.arg_locs.push(loc);
         value

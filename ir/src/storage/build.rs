@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::pool::List;
 use super::{Block, Ir, NONE, Op, OpData, Origin, Rare, Region, Value, ValueData};
-use crate::def::{Arity, OpDef, infer_types};
+use crate::def::{Arity, ClassTypes, OpDef, infer_types};
 use crate::{Attr, AttrSlot, Context, OperandSlot, Type, Types};
 
 /// All that is needed to make an op. Each op's `describe` function fills one in.
@@ -42,6 +42,18 @@ impl NewOp {
             successors: SmallVec::new(),
             regions: SmallVec::new(),
         }
+    }
+
+    /// Makes it what [`NewOp::new`] gives, in place.
+    #[inline]
+    pub(crate) fn reset(&mut self, def: &'static OpDef) {
+        (self.def, self.extra_attrs) = (def, None);
+        self.operands.clear();
+        self.result_types.clear();
+        self.successors.clear();
+        self.regions.clear();
+        self.attrs.clear();
+        (0..def.attr_slot_count()).for_each(|_| self.attrs.push(None));
     }
 
     /// Adds the operands of a group. Groups are added in the order of their declaration.
@@ -100,7 +112,7 @@ impl Ir<'_> {
         result_types: &[Type],
     ) -> Op {
         let attrs = self.attrs.alloc(attrs);
-        let op = self.ops.insert(OpData {
+        let op = self.ops.insert(|| OpData {
             def,
             previous: None,
             next: None,
@@ -127,7 +139,7 @@ impl Ir<'_> {
 
     #[inline(always)]
     fn create_result(&mut self, op: Op, index: u32, ty: Type) -> Value {
-        self.values.insert(ValueData { ty, first_use: NONE, origin: Origin::Result(op, index) })
+        self.values.insert(|| ValueData { ty, first_use: NONE, origin: Origin::Result(op, index) })
     }
 
     #[inline(never)]
@@ -167,12 +179,13 @@ impl Ir<'_> {
             let inferred = def.infer_with(infer, self.cx, &self.types(&new.operands), &new.attrs);
             return inferred.map(|types| new.result_types = types).is_ok();
         }
-        let mut classes = def.unknown_types();
+        let mut classes = ClassTypes::default();
+        let classes = classes.of(def);
         let single = def.operands.iter().take_while(|operand| operand.arity == Arity::One);
         for (operand, &value) in single.zip(&new.operands) {
             classes[usize::from(operand.class)] = Some(self.ty(value));
         }
-        infer_types(self.cx, def, &new.attrs, &mut classes);
+        infer_types(self.cx, def, &new.attrs, classes);
         new.result_types.clear();
         def.results.iter().all(|result| {
             let ty = classes[usize::from(result.class)].filter(|_| result.arity == Arity::One);

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{Block, Cursor, Ir, Op, Region, Value};
+use super::{Block, Cursor, Ir, Op, PagedTable, Region, Value};
 use crate::{Attr, Types};
 
 /// What the values and blocks of an original became in its copy. Entries made beforehand put other
@@ -21,22 +21,64 @@ impl Mapping {
     pub fn get(&self, value: Value) -> Value {
         self.values.get(&value).copied().unwrap_or(value)
     }
+}
 
-    /// Empties it, for an original with about this many values.
-    pub(crate) fn reset(&mut self, values: usize) {
-        self.values.clear();
-        self.values.shrink_to(4 * values);
-        self.values.reserve(values);
-        self.blocks.clear();
-        self.blocks.shrink_to(values);
+/// A quicker [`Mapping`], for copying whole pieces of another `Ir`.
+#[derive(Default)]
+pub(crate) struct PagedMapping {
+    pub(crate) values: PagedTable<Value, Value>,
+    pub(crate) blocks: PagedTable<Block, Block>,
+}
+
+/// Either kind of mapping.
+trait Copies {
+    fn value(&self, original: Value) -> Option<Value>;
+    fn block(&self, original: Block) -> Option<Block>;
+    fn add_value(&mut self, original: Value, copy: Value);
+    fn add_block(&mut self, original: Block, copy: Block);
+}
+
+impl Copies for Mapping {
+    fn value(&self, original: Value) -> Option<Value> {
+        self.values.get(&original).copied()
+    }
+
+    fn block(&self, original: Block) -> Option<Block> {
+        self.blocks.get(&original).copied()
+    }
+
+    fn add_value(&mut self, original: Value, copy: Value) {
+        self.values.insert(original, copy);
+    }
+
+    fn add_block(&mut self, original: Block, copy: Block) {
+        self.blocks.insert(original, copy);
     }
 }
 
-struct Copier<'a, 'c> {
+impl Copies for PagedMapping {
+    fn value(&self, original: Value) -> Option<Value> {
+        self.values.get(original)
+    }
+
+    fn block(&self, original: Block) -> Option<Block> {
+        self.blocks.get(original)
+    }
+
+    fn add_value(&mut self, original: Value, copy: Value) {
+        self.values.insert(original, copy);
+    }
+
+    fn add_block(&mut self, original: Block, copy: Block) {
+        self.blocks.insert(original, copy);
+    }
+}
+
+struct Copier<'a, 'c, M> {
     /// `None` when the original is in `to`.
     from: Option<&'a Ir<'a>>,
     to: &'a mut Ir<'c>,
-    mapping: &'a mut Mapping,
+    mapping: &'a mut M,
     /// Copies whose operands are set at the end, since one of them may be defined further on.
     unfinished: Vec<(Op, Op)>,
     /// The parts of the op that is being copied.
@@ -45,7 +87,7 @@ struct Copier<'a, 'c> {
     types: Types,
 }
 
-impl Copier<'_, '_> {
+impl<M: Copies> Copier<'_, '_, M> {
     fn source(&self) -> &Ir<'_> {
         self.from.unwrap_or(self.to)
     }
@@ -61,7 +103,7 @@ impl Copier<'_, '_> {
         let source = self.from.unwrap_or(self.to);
         self.operands.clear();
         let known = source.operands.get(data.operands).iter();
-        known.map_while(|it| self.mapping.values.get(it)).for_each(|&it| self.operands.push(it));
+        known.map_while(|&it| self.mapping.value(it)).for_each(|it| self.operands.push(it));
         let is_complete = self.operands.len() == data.operands.len as usize;
         self.attrs.clear();
         source.attrs.get(data.attrs()).iter().for_each(|&attr| self.attrs.push(attr));
@@ -70,14 +112,14 @@ impl Copier<'_, '_> {
         (self.to.cursor, self.to.cursor_loc) = (place, data.loc);
         let copy = self.to.create_plain(data.def, &self.operands, &self.attrs, &self.types);
         if data.rare != 0 {
-            let map = |block| *self.mapping.blocks.get(block).unwrap_or(block);
+            let map = |&block| self.mapping.block(block).unwrap_or(block);
             let successors = self.source().successors(op).iter().map(map);
             let successors: SmallVec<[Block; 4]> = successors.collect();
             self.to.add_rare(copy, &successors, &regions, self.source().extra_dictionary(op));
         }
         let originals = self.from.unwrap_or(self.to).results(op);
         for (&original, &result) in originals.iter().zip(self.to.results(copy)) {
-            self.mapping.values.insert(original, result);
+            self.mapping.add_value(original, result);
         }
         if !is_complete {
             self.unfinished.push((op, copy));
@@ -87,11 +129,11 @@ impl Copier<'_, '_> {
 
     fn blocks(&mut self, from: Region, to: Region, next: Option<Block>) {
         let mut copies: SmallVec<[_; 2]> = self.source().blocks(from).map(|it| (it, it)).collect();
-        for (_, copy) in &mut copies {
+        for (block, copy) in &mut copies {
             *copy = self.to.create_block(&[]);
             self.to.move_block(*copy, to, next);
+            self.mapping.add_block(*block, *copy);
         }
-        self.mapping.blocks.extend(copies.iter().copied());
         self.contents(&copies);
     }
 
@@ -101,7 +143,7 @@ impl Copier<'_, '_> {
             for index in 0..self.source().args(block).len() {
                 let arg = self.source().args(block)[index];
                 let (ty, loc) = (self.source().ty(arg), self.source().value_loc(arg));
-                self.mapping.values.insert(arg, self.to.add_arg(copy, ty, loc));
+                self.mapping.add_value(arg, self.to.add_arg(copy, ty, loc));
             }
         }
         for &(block, copy) in copies {
@@ -115,19 +157,19 @@ impl Copier<'_, '_> {
 }
 
 impl<'c> Ir<'c> {
-    fn copy<T>(
+    fn copy<M: Copies, T>(
         &mut self,
         from: Option<&Ir>,
-        mapping: &mut Mapping,
-        work: impl FnOnce(&mut Copier) -> T,
+        mapping: &mut M,
+        work: impl FnOnce(&mut Copier<M>) -> T,
     ) -> T {
         let cursor = (self.cursor, self.cursor_loc);
         let (unfinished, operands, attrs, types) = Default::default();
         let mut copier = Copier { from, to: self, mapping, unfinished, operands, attrs, types };
         let copied = work(&mut copier);
         for (op, copy) in std::mem::take(&mut copier.unfinished) {
-            let map = |value: &Value| match copier.mapping.values.get(value) {
-                Some(&mapped) => mapped,
+            let map = |value: &Value| match copier.mapping.value(*value) {
+                Some(mapped) => mapped,
                 None if from.is_none() => *value,
                 None => panic!("an imported op uses a value from outside that has no mapping"),
             };
@@ -164,12 +206,20 @@ impl<'c> Ir<'c> {
         self.copy(Some(from), mapping, |copier| copier.op(op, place))
     }
 
+    /// Copies ops of another `Ir`, which use no value from outside them, to the cursor.
+    pub(crate) fn import_all(&mut self, from: &Ir, ops: impl IntoIterator<Item = Op>) {
+        let place = self.cursor;
+        self.copy(Some(from), &mut PagedMapping::default(), |copier| {
+            ops.into_iter().for_each(|op| _ = copier.op(op, place));
+        });
+    }
+
     /// Adds the arguments and the ops of each first block, which is of another `Ir`, to the second.
     pub(crate) fn import_contents(
         &mut self,
         from: &Ir,
         blocks: &[(Block, Block)],
-        mapping: &mut Mapping,
+        mapping: &mut PagedMapping,
     ) {
         self.copy(Some(from), mapping, |copier| copier.contents(blocks));
     }

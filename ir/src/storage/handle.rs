@@ -132,9 +132,10 @@ impl<H: Handle, T> Arena<H, T> {
         key.unpack()
     }
 
+    /// The data is made in its place, since reading it back to copy it there would stall.
     #[inline(always)]
-    pub(super) fn insert(&mut self, data: T) -> H {
-        H::from_parts(PackedKey::new(self.slots.insert(data)), self.tag)
+    pub(super) fn insert(&mut self, data: impl FnOnce() -> T) -> H {
+        H::from_parts(PackedKey::new(self.slots.insert_with_key(|_| data())), self.tag)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Checking an op against its declaration: counts, attributes and types.
 
-use crate::def::{Arity, InferTypes, OpDef, TypeSource, ValueDef};
+use crate::def::{Arity, ClassTypes, InferTypes, OpDef, TypeSource, ValueDef};
 use crate::{Diagnostic, Ir, Op, OperandSlot, Result, Type, Value, ensure};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result {
@@ -26,7 +26,8 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result {
             }
         }
     }
-    let mut types = TypeCheck { ir, op, def, classes: &mut def.unknown_types() };
+    let mut classes = ClassTypes::default();
+    let mut types = TypeCheck { ir, op, def, classes: classes.of(def) };
     let mut rest = operands;
     for (slot, declared) in (0..).zip(def.operands) {
         let size = match declared.arity {

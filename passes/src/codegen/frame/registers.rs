@@ -26,14 +26,18 @@ impl RegisterSet {
         Self(std::array::from_fn(|class| self.0[class] & !other.0[class]))
     }
 
+    #[inline(always)]
     pub(super) fn of(registers: impl IntoIterator<Item = Register>) -> Self {
         let mut set = Self::default();
         for register in registers {
-            set.0[register.class() as usize] |= 1 << register.number();
+            // An index that varies would keep the set in memory.
+            let bit = |class| u64::from(register.class() as usize == class) << register.number();
+            set = set.with(Self(std::array::from_fn(bit)));
         }
         set
     }
 
+    #[inline(always)]
     pub(super) fn read_by(ir: &Ir, it: MachineOp) -> Self {
         if it.has(Properties::INLINE) {
             return Self([u64::MAX; 3]);
@@ -45,7 +49,7 @@ impl RegisterSet {
     }
 
     /// It leaves out what a called function or inline assembly overwrites.
-    #[inline]
+    #[inline(always)]
     pub(super) fn written_by(ir: &Ir, it: MachineOp) -> Self {
         let fields =
             Self::of(it.registers(ir)[..usize::from(it.results + it.temporaries)].iter().copied());

@@ -24,6 +24,7 @@ pub fn match_address(ir: &Ir, pointer: Value, fits: impl Fn(&Address) -> bool) -
     address
 }
 
+#[inline(always)]
 fn absorb_base(ir: &Ir, address: Address) -> Option<Address> {
     let Base::Register(base) = address.base else { return None };
     let op = ir.producer(base)?;
@@ -48,6 +49,7 @@ fn absorb_base(ir: &Ir, address: Address) -> Option<Address> {
 }
 
 /// An index is as wide as a pointer, so it wraps just as the address does.
+#[inline(always)]
 fn absorb_index(ir: &Ir, address: Address) -> Option<Address> {
     let (index, scale) = address.index?;
     let op = ir.producer(index)?;
