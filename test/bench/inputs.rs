@@ -13,6 +13,23 @@ pub fn all() -> [(&'static str, String); 4] {
     ]
 }
 
+/// Scalar functions and loop nests, and a function that calls each of the first.
+pub fn mixed() -> String {
+    let caller = |id| {
+        format!(
+            "func.func @g{id}(%i: i64, %f: f64) -> i64 {{
+  %cell = memref.alloca() : memref<i64>
+  memref.store %i, %cell[] : memref<i64>
+  %same = memref.load %cell[] : memref<i64>
+  %r:2 = call @f{id}(%i, %same, %f, %f) : (i64, i64, f64, f64) -> (i64, f64)
+  return %r#0 : i64
+}}
+"
+        )
+    };
+    (0..400).map(|id| arithmetic(id, 80) + &loop_nest(id) + &caller(id)).collect()
+}
+
 /// Integer and float ops on recent values. Each uses the one before, so none is dead.
 fn arithmetic(id: usize, length: usize) -> String {
     let mut state = id as u64;

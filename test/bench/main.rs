@@ -2,7 +2,9 @@
 //! `docs/performance.md` has the method.
 
 mod code;
+mod features;
 mod inputs;
+mod library;
 mod race;
 mod shapes;
 
@@ -37,11 +39,13 @@ const STEPS: [&str; 11] = [
 /// Arguments choose among the tables.
 fn main() -> Result<(), Box<dyn Error>> {
     type Table = fn() -> Result<(), Box<dyn Error>>;
-    let tables: [(&str, Table); 4] = [
+    let tables: [(&str, Table); 6] = [
         ("stages", stage_table),
         ("race", race_table),
         ("shapes", shape_table),
         ("code", code::table),
+        ("features", features::table),
+        ("library", library::table),
     ];
     let is_chosen = |name| std::env::args().any(|argument| argument == name);
     let takes_all = !tables.iter().any(|table| is_chosen(table.0));
@@ -49,22 +53,25 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn shape_table() -> Result<(), Box<dyn Error>> {
-    println!(
-        "\nSeconds at -O2 under a cap of 4 GB, and how many times those of a tenth of the size\n"
-    );
-    println!("| Shape | Size | Seconds | Growth |\n|---|---|---|---|");
+    println!("\nAt -O2 under a cap of 4 GB, and how many times what a tenth of the size takes\n");
+    println!("| Shape | Size | Seconds | Growth | MB | Growth |\n|{}", "---|".repeat(6));
     let folder = tempfile::tempdir()?;
     let command = format!(
         "--data=4000000000 {} in.mlir -o out --lower-to-target",
         env!("CARGO_BIN_EXE_ropt")
     );
     for (name, size, write) in shapes::ALL {
-        let seconds = |size| -> Result<f64, Box<dyn Error>> {
+        let costs = |size| -> Result<[f64; 2], Box<dyn Error>> {
             std::fs::write(folder.path().join("in.mlir"), write(size))?;
-            Ok(race::best_time(folder.path(), "prlimit", &command)?.as_secs_f64())
+            let time = race::best_time(folder.path(), "prlimit", &command)?;
+            let memory = race::peak_memory(folder.path(), "prlimit", &command)?;
+            Ok([time.as_secs_f64(), memory as f64 / 1024.0])
         };
-        let (tenth, whole) = (seconds(size / 10)?, seconds(size)?);
-        println!("| {name} | {size} | {whole:.2} | {:.1} |", whole / tenth);
+        let (tenth, [time, memory]) = (costs(size / 10)?, costs(size)?);
+        let [more_time, more_memory] = [time / tenth[0], memory / tenth[1]];
+        println!(
+            "| {name} | {size} | {time:.2} | {more_time:.1} | {memory:.0} | {more_memory:.1} |"
+        );
     }
     Ok(())
 }
@@ -78,7 +85,7 @@ fn stage_table() -> Result<(), Box<dyn Error>> {
     );
     for (name, text) in inputs::all() {
         for (level, optimize) in [("-O0", false), ("-O2", true)] {
-            let rounds = (0..ROUNDS).map(|_| time_steps(&text, optimize));
+            let rounds = (0..ROUNDS).map(|_| on_one_thread(|| time_steps(&text, optimize)));
             let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
             let ops = rounds[0].0;
             let cells = STEPS.map(|step| {
@@ -92,6 +99,10 @@ fn stage_table() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts").install(work)
+}
+
 /// The number of ops, and the time of each step.
 fn time_steps(text: &str, optimize: bool) -> ropt::Result<(usize, Vec<(String, Duration)>)> {
     let (tool, steps, stages) = (Tool::new(), Timing::default(), Timing::default());
@@ -103,7 +114,7 @@ fn time_steps(text: &str, optimize: bool) -> ropt::Result<(usize, Vec<(String, D
     steps.step("print", || print(&ir, ir.root(), &PrintOptions::default()));
 
     let backend = tool.backend(None, &Options { optimize, ..Options::default() })?;
-    let mut manager = PassManager { single_threaded: true, ..PassManager::default() };
+    let mut manager = PassManager::default();
     backend.add_stages(&mut manager, None, None);
     manager.observers.push(Box::new(stages.clone()));
     steps.step(EMIT, || backend.emit(&manager, &mut ir, &mut Vec::new()))?;

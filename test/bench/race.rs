@@ -54,7 +54,8 @@ pub fn race(folder: &Path, flags: &str, theirs: &[String]) -> Result<Costs, Box<
     Ok(Costs { ours, chain, last, our_memory, their_memory })
 }
 
-fn peak_memory(folder: &Path, program: &str, arguments: &str) -> Result<u64, Box<dyn Error>> {
+/// In KiB.
+pub fn peak_memory(folder: &Path, program: &str, arguments: &str) -> Result<u64, Box<dyn Error>> {
     time(folder, "time", &format!("--format=%M --output=memory {program} {arguments}"))?;
     Ok(std::fs::read_to_string(folder.join("memory"))?.trim().parse()?)
 }
@@ -76,9 +77,13 @@ pub fn time(folder: &Path, program: &str, arguments: &str) -> Result<Duration, B
         .args(arguments.split_whitespace())
         .current_dir(folder)
         .stdout(File::create(folder.join("printed"))?)
+        .stderr(File::create(folder.join("said"))?)
         .status();
     match status.map_err(|cause| format!("cannot start {program}: {cause}"))?.success() {
         true => Ok(start.elapsed()),
-        false => Err(format!("`{program} {arguments}` failed").into()),
+        false => {
+            let said = std::fs::read_to_string(folder.join("said"))?;
+            Err(format!("`{program} {arguments}` failed:\n{said}").into())
+        }
     }
 }

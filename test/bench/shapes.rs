@@ -191,7 +191,7 @@ fn lanes(count: usize) -> String {
     function("f", &body, 1)
 }
 
-fn global(count: usize) -> String {
+pub fn global(count: usize) -> String {
     format!(
         "memref.global @table : memref<{count}xi32> = dense<[{}]>\n",
         list(count, |at| (at * 7919 % 100_003).to_string())

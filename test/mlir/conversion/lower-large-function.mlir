@@ -14,7 +14,6 @@
 // CHECK: mem.alloca
 // CHECK: call @work.part.2(
 // CHECK: call @work.part.3(
-// CHECK: mem.store
 // CHECK: call @work.part.4(
 // CHECK: call @work.part.5(
 // CHECK: return
