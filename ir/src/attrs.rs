@@ -134,7 +134,17 @@ impl Attr {
     }
 
     fn intern(cx: &Context, kind: AttrKind) -> Attr {
-        Attr::pack(INTERNED, cx.attrs.intern::<AttrKind, _>(kind, |kind| kind))
+        Attr::of_interned(cx.attrs.intern::<AttrKind, _>(kind, |kind| kind))
+    }
+
+    /// The attribute at an index of the context's table.
+    pub(crate) fn of_interned(index: u32) -> Attr {
+        Attr::pack(INTERNED, index)
+    }
+
+    #[inline]
+    pub(crate) fn interned_index(self) -> Option<u32> {
+        self.payload(INTERNED)
     }
 
     /// The attribute of a kind. Integers are wrapped to their type, and dictionaries are sorted.
@@ -262,7 +272,7 @@ impl Attr {
     /// The kind, unless it is one of those that are encoded in the id.
     #[inline]
     pub fn interned(self, cx: &Context) -> Option<&AttrKind> {
-        self.payload(INTERNED).map(|index| cx.attrs.get(index))
+        self.interned_index().map(|index| cx.attrs.get(index))
     }
 
     #[inline]

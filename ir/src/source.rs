@@ -16,6 +16,7 @@ pub struct SourceFile {
     pub text: String,
     /// The [`Loc`] of the first byte. All files of a context share one range of positions.
     base: u32,
+    interned_name: Ident,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -85,7 +86,19 @@ impl Loc {
 
     /// The location as an attribute.
     pub fn attr(self, cx: &Context) -> Attr {
-        Attr::new(cx, AttrKind::Location(self.location(cx)))
+        match self.0 & INTERNED {
+            0 => Attr::new(cx, AttrKind::Location(self.location(cx))),
+            _ => Attr::of_interned(self.0 & !INTERNED),
+        }
+    }
+
+    /// The location that an attribute is, if it is one.
+    pub(crate) fn of_attr(cx: &Context, attr: Attr) -> Option<Loc> {
+        match attr.interned(cx)? {
+            AttrKind::Location(Location::Unknown) => Some(Loc::UNKNOWN),
+            AttrKind::Location(_) => Some(Loc(INTERNED | attr.interned_index()?)),
+            _ => None,
+        }
     }
 
     /// The source file and byte offset, for a position in a file that was read.
@@ -99,7 +112,7 @@ impl Loc {
     pub fn location(self, cx: &Context) -> Location {
         if let Some((file, offset)) = self.position(cx) {
             let point = file.line_and_column(offset);
-            return Location::File { name: cx.ident(&file.name), start: point, end: point };
+            return Location::File { name: file.interned_name, start: point, end: point };
         }
         match (self.0 & INTERNED != 0).then(|| cx.attrs.get(self.0 & !INTERNED)) {
             Some(AttrKind::Location(location)) => location.clone(),
@@ -155,7 +168,9 @@ impl Context {
                 format!("{name} is over the limit of 2 GiB"),
             ));
         }
+        let interned_name = self.ident(&name);
         Ok(SourceId(self.sources.alloc(SourceFile {
+            interned_name,
             name,
             text,
             base,

@@ -81,12 +81,12 @@ pub fn table() -> Result<(), Box<dyn Error>> {
         };
         let ours = time(ROPT, "")?;
         let ratio = |other: std::time::Duration| format!("{:.1}x", other.div_duration_f64(ours));
-        let theirs = is_shared.then(|| time("mlir-opt-22", "")).transpose()?;
+        let theirs = is_shared.then(|| time("mlir-opt-22", "").map_or("fails".into(), ratio));
         println!(
             "| {name} | {} | {:.0} | {} | {} |",
             if flags.is_empty() { String::new() } else { format!("`{flags}`") },
             1e3 * ours.as_secs_f64(),
-            theirs.map(ratio).unwrap_or_default(),
+            theirs.unwrap_or_default(),
             ratio(time(ROPT, "--mlir-disable-threading")?),
         );
     }

@@ -62,7 +62,7 @@ impl<R: Copy> Base<R> {
             Some(-1) => Base::Incoming,
             Some(-2) => Base::Outgoing,
             Some(-3) => Base::Dynamic,
-            Some(number) => Base::Slot(number.try_into().ok()?),
+            Some(number) => Base::Slot(i32::try_from(number).ok()?.try_into().ok()?),
         })
     }
 }

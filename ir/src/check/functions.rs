@@ -19,6 +19,8 @@ const RUNS: u64 = 24;
 const MAX_UNFINISHED: usize = 3;
 /// The jumps and calls after which a run is given up.
 const FUEL: u64 = 5000;
+/// A run that allocates more bytes is left out.
+const MAX_MEMORY: u64 = 64 << 20;
 
 /// Runs each function that both modules define with one signature, on seeded arguments, and fails at the
 /// first for which `after` does not refine `before`: in its results, in what it prints, in the memrefs that
@@ -107,6 +109,7 @@ impl Trace {
                 types.iter().map(|&ty| world.make(cx, &mut machine.memory, ty)).collect()
             },
         ));
+        interpreter.memory().limit = Some(MAX_MEMORY);
         let arguments = signature
             .inputs
             .iter()

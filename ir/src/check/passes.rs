@@ -166,6 +166,13 @@ impl Observer for PassChecker {
             *state = next;
         }
         let State::Expecting(before) = &*state else { return Ok(()) };
+        if Interpreter::find_main(ir).is_err()
+            && let Some(main) = ir.ops(ir.body()).find(|&op| ir.is_entry_point(op))
+        {
+            let reason = format!("`{}` cannot be interpreted", ir.name(main));
+            *state = unchecked(pass, Loc::UNKNOWN, &reason);
+            return Ok(());
+        }
         let fuel = before.fuel_used.saturating_add(100_000).saturating_mul(SLOWDOWN);
         let after = Behaviour::of(ir, fuel).map_err(blame(pass))?;
         if let Err(halt @ Halt { kind: FaultKind::Unsupported, .. }) = &after.ending

@@ -57,6 +57,8 @@ pub struct Memory {
     stack: Vec<u64>,
     objects: Vec<Datum>,
     total: u64,
+    /// A lower limit than the usual one on all allocations together, in bytes.
+    pub(crate) limit: Option<u64>,
 }
 
 /// The slot that an address is nearest to. Slot 0 would hold the null pointer, so they count from 1.
@@ -69,13 +71,15 @@ fn split(address: u64) -> (usize, u32, i64) {
 impl Memory {
     /// The address of `size` new bytes, none of them written. It has every alignment.
     pub fn allocate(&mut self, storage: Storage, size: u64) -> Run<u64> {
-        if size > MAX_SIZE || self.total + size > MAX_TOTAL || self.allocations.len() + 1 == SLOTS {
-            return Err(Fault::unsupported(format!(
-                "needs {size} bytes, which is past the limit on memory"
-            )));
+        let refusal =
+            || Fault::unsupported(format!("needs {size} bytes, which is past the limit on memory"));
+        let most = self.limit.unwrap_or(MAX_TOTAL);
+        if size > MAX_SIZE || self.total + size > most || self.allocations.len() + 1 == SLOTS {
+            return Err(refusal());
         }
+        let zeros = || bytemuck::try_zeroed_vec(size as usize).map_err(|()| refusal());
+        let (bytes, states) = (zeros()?, zeros()?);
         self.total += size;
-        let (bytes, states) = (vec![0; size as usize], vec![UNWRITTEN; size as usize]);
         let mut new = Allocation { storage, tag: self.allocations.len() as u32 + 1, bytes, states };
         let address = if self.free_slots.len() > QUARANTINE
             && let Some(slot) = self.free_slots.pop_front()

@@ -45,6 +45,7 @@ impl<'c> Parser<'c> {
     /// What the alias that was just read stands for. A type is given as an attribute.
     pub(super) fn aliased(&mut self, name: &str, loc: Loc) -> Result<Attr> {
         let Some(&(value, cost)) = self.aliases.get(name) else {
+            self.refuse_as_scout()?;
             let hint = crate::diagnostic::suggestion(name, self.aliases.keys().copied());
             return Err(Diagnostic::error(loc, format!("`{name}` is not defined above{hint}")));
         };

@@ -83,7 +83,7 @@ impl Parser<'_> {
             "dense" => return self.dense(ty),
             "sparse" => self.sparse(ty)?,
             "dense_resource" => self.dense_resource(ty)?,
-            "loc" => AttrKind::Location(self.parenthesized_location()?.location(self.cx())),
+            "loc" => return Ok(self.parenthesized_location()?.attr(self.cx())),
             "distinct" => return self.distinct(ty),
             "array" => self.in_angles(Self::dense_array)?,
             "strided" => AttrKind::Strided(self.in_angles(Self::strided)?),

@@ -120,8 +120,11 @@ impl Parser<'_> {
         let (mut inner, mut count) = (Shape::new(), 0);
         self.nested(|parser| {
             parser.list("[", "]", |parser| {
-                let (loc, shape) = (parser.loc(), parser.element_tree(read)?);
                 count += 1;
+                if inner.is_empty() && !parser.at("[") {
+                    return parser.element(read);
+                }
+                let (loc, shape) = (parser.loc(), parser.element_tree(read)?);
                 if count == 1 {
                     inner = shape;
                 } else if !shape.iter().eq(&inner) {
@@ -150,11 +153,15 @@ impl Parser<'_> {
         self.expect(")")
     }
 
+    #[inline(always)]
     fn scalar_element(&mut self, read: &mut Elements, ty: Option<Type>) -> Result {
         let (cx, literal) = (self.cx(), self.literal()?);
         let Some(ty) = ty else { return Ok(()) };
         if let Some(bits) = self.scalar_bits(literal, ty)? {
-            read.bytes.extend(&bits.to_le_bytes()[..DenseElements::element_bytes(cx, ty)]);
+            // Copying all of them and cutting some off needs no call to `memcpy`.
+            let end = read.bytes.len() + DenseElements::element_bytes(cx, ty);
+            read.bytes.extend(bits.to_le_bytes());
+            read.bytes.truncate(end);
         } else if read.bytes.len() > MAX_PADDING_BYTES + 8 * self.text.len() {
             let limit = MAX_PADDING_BYTES >> 20;
             return Err(self.error(format!("these elements are past the limit of {limit} MiB")));

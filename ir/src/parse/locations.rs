@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Parser, TokenKind};
-use crate::{Attr, AttrKind, Diagnostic, Ident, Loc, Location, Result};
+use crate::{Attr, Diagnostic, Ident, Loc, Location, Result};
 
 impl<'c> Parser<'c> {
     /// Reads `loc(...)` if it is next. It may name an alias that is defined further down.
@@ -21,8 +21,14 @@ impl<'c> Parser<'c> {
         let is_alias = self.kind() == TokenKind::Hash && !name.contains('.');
         let location = if is_alias && !self.aliases.contains_key(name) {
             self.advance();
-            let stand_in = self.cx().ident(format!("\0{name}"));
-            let stand_in = Loc::new(self.cx(), Location::Name(stand_in, Loc::UNKNOWN));
+            // No op or argument has the place of the alias, so that can stand in for it.
+            let stand_in = match loc {
+                Loc::UNKNOWN => {
+                    let marked = self.cx().ident(format!("\0{name}"));
+                    Loc::new(self.cx(), Location::Name(marked, Loc::UNKNOWN))
+                }
+                place => place,
+            };
             self.deferred_locations.push((name, loc, stand_in));
             stand_in
         } else {
@@ -34,7 +40,7 @@ impl<'c> Parser<'c> {
 
     /// Gives ops and arguments the locations whose aliases were defined after them.
     pub(super) fn resolve_deferred_locations(&mut self) -> Result {
-        let mut resolved = HashMap::new();
+        let mut resolved = HashMap::with_capacity(self.deferred_locations.len());
         for &(name, loc, stand_in) in &self.deferred_locations {
             let undefined = || Diagnostic::error(loc, format!("`{name}` is never defined"));
             let &(attr, _) = self.aliases.get(name).ok_or_else(undefined)?;
@@ -47,10 +53,8 @@ impl<'c> Parser<'c> {
     }
 
     fn as_location(&self, attr: Attr, loc: Loc) -> Result<Loc> {
-        match attr.interned(self.cx()) {
-            Some(AttrKind::Location(location)) => Ok(Loc::new(self.cx(), location.clone())),
-            _ => Err(Diagnostic::error(loc, format!("`{}` is no location", attr.show(self.cx())))),
-        }
+        let wrong = || Diagnostic::error(loc, format!("`{}` is no location", attr.show(self.cx())));
+        Loc::of_attr(self.cx(), attr).ok_or_else(wrong)
     }
 
     pub(super) fn parenthesized_location(&mut self) -> Result<Loc> {

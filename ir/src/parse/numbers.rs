@@ -55,7 +55,7 @@ fn big_magnitude(digits: &[u8], radix: u32) -> BigInt {
 
 impl<'c> Parser<'c> {
     /// Reads a number, `true` or `false`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(&mut self) -> Result<Literal<'c>> {
         let is_negative = self.eat("-");
         let (loc, kind) = (self.loc(), self.kind());
@@ -96,7 +96,7 @@ impl<'c> Parser<'c> {
     }
 
     /// The bits of a float, or of an integer of up to 64 bits. `None` for a wider integer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn scalar_bits(&self, literal: Literal, ty: Type) -> Result<Option<u128>> {
         if let Some(format) = ty.as_float() {
             return literal.float_bits(format).map(Some);

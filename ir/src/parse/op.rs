@@ -104,6 +104,9 @@ impl Parser<'_> {
 
     #[cold]
     fn unknown_op(&self, name: &str, loc: Loc) -> Diagnostic {
+        if let Err(refusal) = self.refuse_as_scout() {
+            return refusal;
+        }
         let hint = suggestion(name, self.cx().op_defs().map(|def| def.name));
         match name.split_once('.') {
             Some((dialect, _)) if hint.is_empty() && self.cx().dialect(dialect).is_none() => {

@@ -35,6 +35,14 @@ impl Meaning {
     }
 }
 
+/// All that a run of ops has defined.
+pub(super) struct Definitions {
+    /// Those that are still in scope after it.
+    pub(super) visible: Vec<Meaning>,
+    /// The names in regions that have ended.
+    pub(super) ended: Vec<ValueName>,
+}
+
 /// The names of regions that have ended stay in the table, since the next region likely has the same.
 pub(super) struct Scopes<'c> {
     text: &'c [u8],
@@ -151,9 +159,8 @@ impl<'c> Scopes<'c> {
         std::mem::replace(meaning, defined)
     }
 
-    /// Empties the table. Gives the definitions that are in scope, and the names that were defined in
-    /// scopes that have ended.
-    pub(super) fn take(&mut self) -> (Vec<Meaning>, Vec<ValueName>) {
+    /// Empties the table.
+    pub(super) fn take(&mut self) -> Definitions {
         let (mut visible, mut ended) = (Vec::new(), Vec::new());
         for meaning in self.table.drain() {
             let is_open = self.is_open[meaning.scope as usize];
@@ -163,6 +170,6 @@ impl<'c> Scopes<'c> {
         self.is_open.truncate(1);
         self.open.clear();
         self.visible = 0;
-        (visible, ended)
+        Definitions { visible, ended }
     }
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::lines::{next_line, unclosed_lines};
 use super::segment::{Segment, needs_context};
 use super::{Parser, TokenKind};
-use crate::storage::PagedMapping;
+use crate::storage::{PagedMapping, Sizes};
 use crate::{Block, Ir, Result};
 
 /// Small enough to stay in a cache and to end all threads together. Tests have short files.
@@ -38,7 +38,7 @@ type Slot<'c> = Option<Box<Findings<'c>>>;
 struct Claims {
     /// The chunk that the reader is in.
     reader: usize,
-    /// The last one that scouts passed over.
+    /// The last one that scouts left to the reader. While that is ahead of it, they take each next one.
     left: usize,
     /// The first one after those that scouts have taken.
     free: usize,
@@ -124,8 +124,15 @@ impl<'c> Parser<'c> {
         let (mut unclosed, mut segments, mut errors) = (unclosed_lines(text, line..end), vec![], 0);
         self.next_stop = end + CHUNK_BYTES;
         // The same sizes each time let one chunk take the memory of another.
-        self.ir.reserve(CHUNK_BYTES / 36, CHUNK_BYTES / 20);
-        self.ir.reserve_blocks(CHUNK_BYTES / 160);
+        let (ops, operands, blocks) = (CHUNK_BYTES / 36, CHUNK_BYTES / 20, CHUNK_BYTES / 160);
+        self.ir.make_room(Sizes {
+            ops,
+            operands,
+            values: ops,
+            attrs: ops,
+            blocks,
+            regions: blocks,
+        });
         while line < end && errors < MAX_ERRORS {
             while unclosed.pop_if(|opener| *opener < line).is_some() {}
             let until = unclosed.last().copied().unwrap_or(end);

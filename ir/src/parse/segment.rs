@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::aliases::Cost;
 use super::names::{BlockName, Waiting};
-use super::scope::Meaning;
+use super::scope::Definitions;
 use super::{Parser, TokenKind, ValueName};
 use crate::def::OpDef;
 use crate::storage::PagedMapping;
@@ -21,8 +21,7 @@ pub(super) struct Segment<'c> {
     /// Its first block goes on with the block in which the segment starts.
     region: Region,
     blocks: HashMap<&'c str, BlockName>,
-    defined: Vec<Meaning>,
-    defined_inside: Vec<ValueName>,
+    defined: Definitions,
     waiting: Waiting<'c>,
     deferred_locations: Vec<(&'c str, Loc, Loc)>,
     default_dialect: Option<&'static str>,
@@ -56,7 +55,7 @@ impl<'c> Parser<'c> {
             }
             Ok(())
         });
-        let (defined, defined_inside) = self.names.values.take();
+        let defined = self.names.values.take();
         let blocks = self.names.regions.drain(..).next().unwrap_or_default();
         Ok(Segment {
             start,
@@ -64,7 +63,6 @@ impl<'c> Parser<'c> {
             region,
             blocks,
             defined,
-            defined_inside,
             waiting: std::mem::take(&mut self.names.waiting),
             deferred_locations: std::mem::take(&mut self.deferred_locations),
             default_dialect: self.guessed_dialect.take(),
@@ -96,7 +94,7 @@ impl<'c> Parser<'c> {
         let is_misplaced = self.depth == 0 && !segment.blocks.is_empty();
         if is_misplaced
             || segment.default_dialect.is_some_and(|it| it != self.default_dialect)
-            || segment.defined_inside.iter().any(is_taken)
+            || segment.defined.ended.iter().any(is_taken)
         {
             return Ok(block);
         }
@@ -117,7 +115,7 @@ impl<'c> Parser<'c> {
         blocks[1..].iter().for_each(|&(_, ours)| self.ir.move_block(ours, region, None));
         self.ir.import_contents(from, &blocks, mapping);
         self.check_room(0)?;
-        for meaning in &segment.defined {
+        for meaning in &segment.defined.visible {
             let first = meaning.first.and_then(|it| mapping.values.get(it));
             self.define(meaning.name(), first.ok_or_else(needs_context)?, meaning.count)?;
         }

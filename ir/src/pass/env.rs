@@ -1,9 +1,10 @@
 //! What a pass or a pattern can reach beyond the IR that it edits.
 
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::PassManager;
+use super::{Pass, PassManager};
 use crate::rewrite::TypeConverter;
 use crate::{Context, Cursor, Diagnostic, Ident, Ir, Op, Result, SymbolTable};
 
@@ -57,6 +58,16 @@ impl<'a> Env<'a> {
             trail,
             converter: None,
         }
+    }
+
+    /// Runs code of a pass. A panic becomes an error that names the pass.
+    pub(super) fn guarded<T>(
+        &mut self,
+        pass: &dyn Pass,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        outcome.map_err(|payload| self.trail.panicked(pass, &*payload))?
     }
 
     /// The context.

@@ -114,7 +114,7 @@ impl<'c, T: Send, F: Fn(Ir<'c>) -> Result<T> + Sync> Job<'_, 'c, F> {
             let mut ir = self.build(source)?;
             for (position, pass) in self.passes.iter().enumerate().skip(first) {
                 if start != Start::Divided(position)
-                    && pass.divide(&mut ir, &mut env)?
+                    && env.guarded(*pass, |env| pass.divide(&mut ir, env))?
                     && let Some(units) = Units::split(&ir)
                 {
                     let parts = Source::own(units.copy_all(&ir, self.parallel));

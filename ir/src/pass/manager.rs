@@ -1,7 +1,5 @@
 //! Running a list of passes.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use super::units::Units;
 use super::{Env, FiredRules, Pass, Settings, local};
 use crate::verify::{Extent, verify_with};
@@ -177,25 +175,22 @@ impl PassManager {
         env.scratch.clear();
         let fired = self.settings.get::<FiredRules>();
         env.trail.is_kept = self.verify_each || fired.is_some();
-        // What a pass is given has been verified, unless it was built on request.
-        if self.verify_each
-            && !is_nested
-            && !pass.is_group()
-            && std::mem::replace(&mut env.is_verified, true)
-        {
+        if self.verify_each && env.is_verified && !pass.is_group() {
             ir.journal.note_edits();
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| pass.run(ir, env, root)));
+        let outcome = env.guarded(pass, |env| pass.run(ir, env, root));
         let edits = ir.journal.take_edits();
-        outcome.map_err(|payload| env.trail.panicked(pass, &*payload))??;
+        outcome?;
         fired.inspect(|fired| fired.add(&env.trail));
         piecewise().try_for_each(|observer| observer.after(pass, ir, root))?;
-        if self.verify_each {
-            let has_symbols = !is_nested && env.outer.is_none() && env.requests.is_empty();
+        let has_symbols = !is_nested && env.outer.is_none() && env.requests.is_empty();
+        // The passes of a group have each been verified, apart from their use of symbols.
+        if self.verify_each && (has_symbols || !pass.is_group() || !env.is_verified) {
             let extent =
                 Extent { has_symbols, may_use_threads: !self.single_threaded, edits: &edits };
             let verdict = verify_with(ir, root, extent);
             verdict.map_err(|error| env.trail.blame(error, pass, ir, root))?;
+            env.is_verified |= !is_nested;
         }
         if root == ir.root() {
             env.trail.fired.clear();

@@ -176,7 +176,8 @@ impl Printer<'_> {
     #[inline]
     pub(super) fn visit_location(&mut self, loc: Loc, is_of_op: bool) {
         if self.options.debug_info {
-            self.aliases.visit(self.cx, loc.attr(self.cx), is_of_op);
+            let attr = self.location_attr(loc);
+            self.aliases.visit(self.cx, attr, is_of_op);
         }
     }
 
@@ -185,11 +186,18 @@ impl Printer<'_> {
     pub(super) fn trailing_location(&mut self, loc: Loc, is_of_op: bool) {
         if self.options.debug_info {
             self.text(" loc(");
-            if !(is_of_op && self.alias(loc.attr(self.cx))) {
+            let attr = self.location_attr(loc);
+            if !(is_of_op && self.alias(attr)) {
                 self.location(&loc.location(self.cx));
             }
             self.text(")");
         }
+    }
+
+    /// An op asks for its own twice in a row.
+    fn location_attr(&mut self, loc: Loc) -> Attr {
+        self.last_location.take_if(|last| last.0 != loc);
+        self.last_location.get_or_insert_with(|| (loc, loc.attr(self.cx))).1
     }
 
     fn inner_location(&mut self, loc: Loc) {
@@ -203,7 +211,10 @@ impl Printer<'_> {
             Location::Unknown => self.text("unknown"),
             Location::File { name, start, end } => {
                 self.string(name.bytes(self.cx));
-                self.text(&format!(":{}:{}", start.0, start.1));
+                for number in [start.0, start.1] {
+                    self.text(":");
+                    self.integer(number);
+                }
                 if end.0 != start.0 {
                     self.text(&format!(" to {}:{}", end.0, end.1));
                 } else if end != start {

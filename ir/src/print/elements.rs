@@ -113,6 +113,8 @@ impl Printer<'_> {
     }
 
     fn hex_string(&mut self, bytes: &[u8]) {
+        // The rest of the line must fit too, or else all of it would be moved.
+        self.out.reserve(2 * bytes.len() + 256);
         self.text("\"0x");
         for chunk in bytes.chunks(4096) {
             self.text(&const_hex::encode_upper(chunk));

@@ -29,7 +29,7 @@ use self::parallel::Piece;
 pub use self::region::RegionStyle;
 use crate::builtin::Module;
 use crate::split::Split;
-use crate::{Attr, Context, Ident, Ir, Op, Type};
+use crate::{Attr, Context, Ident, Ir, Loc, Op, Type};
 
 /// How IR is written.
 #[derive(Clone, Default, Debug)]
@@ -127,6 +127,7 @@ pub struct Printer<'c> {
     aliases: Aliases,
     /// The text of each compound type that was written.
     type_texts: HashMap<Type, Box<str>>,
+    last_location: Option<(Loc, Attr)>,
     /// The number of each distinct attribute that was written, by its identity.
     distinct: HashMap<u64, usize>,
     /// The data of each resource that was written.
@@ -153,6 +154,7 @@ impl<'c> Printer<'c> {
             may_split: false,
             aliases: Aliases::default(),
             type_texts: HashMap::new(),
+            last_location: None,
             distinct: HashMap::new(),
             blobs: IndexMap::new(),
             default_dialect: "builtin",
@@ -223,11 +225,14 @@ impl<'c> Printer<'c> {
     /// Writes bytes as a string in quotes.
     pub fn string(&mut self, bytes: &[u8]) {
         self.out.push('"');
-        for &byte in bytes {
-            match byte {
-                b'\\' => self.text("\\\\"),
-                b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
-                _ => _ = write!(self.out, "\\{byte:02X}"),
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        for run in bytes.split_inclusive(|byte| !is_plain(byte)) {
+            let escaped = run.last().filter(|last| !is_plain(last));
+            self.text(str::from_utf8(&run[..run.len() - escaped.iter().len()]).unwrap_or_default());
+            match escaped {
+                Some(b'\\') => self.text("\\\\"),
+                Some(byte) => _ = write!(self.out, "\\{byte:02X}"),
+                None => {}
             }
         }
         self.out.push('"');

@@ -21,9 +21,10 @@ impl<'c> Printer<'c> {
         self.visit_location(ir.loc(op), true);
         self.result_list(ir.results(op));
         self.op_without_results(ir, op);
+        self.trailing_location(ir.loc(op), true);
     }
 
-    /// Writes an op from its name on, for an op whose syntax holds another in line.
+    /// Writes an op from its name on and without its location, for an op whose syntax holds another in line.
     pub fn op_without_results(&mut self, ir: &Ir, op: Op) {
         let def = ir.def(op);
         let outer_dialect = std::mem::replace(&mut self.default_dialect, def.default_dialect);
@@ -40,7 +41,6 @@ impl<'c> Printer<'c> {
             }
         }
         self.default_dialect = outer_dialect;
-        self.trailing_location(ir.loc(op), true);
     }
 
     fn generic_op(&mut self, ir: &Ir, op: Op) {

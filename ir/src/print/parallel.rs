@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::region::Line;
+use super::region::Item;
 use super::{Names, Printer};
 use crate::split::Split;
 use crate::{Attr, Ir, Op};
@@ -27,7 +27,7 @@ pub(super) struct Piece {
 impl Printer<'_> {
     /// Ends the current piece if it is nearly full. This is for the start of a line.
     #[inline]
-    pub(super) fn make_room(&mut self) {
+    pub(super) fn end_full_piece(&mut self) {
         if self.out.len() + ALIAS * self.gaps.len() > PIECE - LONG_LINE && self.has_pieces {
             self.end_piece();
             self.out.reserve(PIECE);
@@ -43,14 +43,14 @@ impl Printer<'_> {
     pub(super) fn in_parallel(
         &mut self,
         ir: &Ir,
-        items: &[Line],
-        write: impl Fn(&mut Self, &Line) + Sync,
+        items: &[Item],
+        write: impl Fn(&mut Self, &Item) + Sync,
     ) {
-        let names = |items: &[Line]| {
-            let ops: Vec<Op> = items.iter().filter_map(Line::op).collect();
+        let names = |items: &[Item]| {
+            let ops: Vec<Op> = items.iter().filter_map(Item::op).collect();
             Arc::new(Names::assign(ir, &ops, false))
         };
-        let part = |items: &[Line]| {
+        let part = |items: &[Item]| {
             let mut part = Printer {
                 indent: self.indent,
                 names: if self.names_by_part { names(items) } else { self.names.clone() },
@@ -93,7 +93,8 @@ impl Printer<'_> {
         let mut done = 0;
         for (gap, attr) in gaps {
             self.text(&text[done..gap]);
-            self.alias(attr);
+            // What has no alias after all must be written out, in a second run on one thread.
+            self.may_split &= self.alias(attr);
             done = gap;
         }
         self.text(&text[done..]);

@@ -29,13 +29,13 @@ impl RegionStyle {
     }
 }
 
-/// What starts a line of a region.
-pub(super) enum Line {
+/// What starts a line in a region.
+pub(super) enum Item {
     Label(Block),
     Op(Op),
 }
 
-impl Line {
+impl Item {
     pub(super) fn op(&self) -> Option<Op> {
         if let Self::Op(op) = *self { Some(op) } else { None }
     }
@@ -70,13 +70,13 @@ impl Printer<'_> {
                 && (!style.empty_entry || ir.first_op(entry).is_some())
         });
         let skipped = entry.filter(|_| !style.terminator).and_then(|entry| ir.terminator(entry));
-        let write = |printer: &mut Self, line: &Line| match *line {
-            Line::Label(block) if Some(block) != unlabelled => {
+        let write = |printer: &mut Self, line: &Item| match *line {
+            Item::Label(block) if Some(block) != unlabelled => {
                 let sources = predecessors.get(&block).map_or(&[][..], |it| it);
                 printer.label(ir, block, Some(block) == entry, sources);
             }
-            Line::Op(op) if Some(op) != skipped => {
-                printer.make_room();
+            Item::Op(op) if Some(op) != skipped => {
+                printer.end_full_piece();
                 printer.indent += 2;
                 printer.newline();
                 printer.op(ir, op);
@@ -85,7 +85,7 @@ impl Printer<'_> {
             _ => {}
         };
         let lines =
-            ir.blocks(region).flat_map(|it| once(Line::Label(it)).chain(ir.ops(it).map(Line::Op)));
+            ir.blocks(region).flat_map(|it| once(Item::Label(it)).chain(ir.ops(it).map(Item::Op)));
         let may_split = self.may_split;
         match if may_split { Split::of(ir, region) } else { Split::Never } {
             Split::Here => self.in_parallel(ir, &lines.collect::<Vec<_>>(), write),

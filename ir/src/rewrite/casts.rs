@@ -1,6 +1,8 @@
 //! Changing types during a conversion. Where a converted value meets an unconverted one, a cast
 //! stands between them; patterns look through it, and the driver removes it in the end.
 
+use std::sync::Arc;
+
 use super::Unmaterialized;
 use crate::builtin::UnrealizedCast;
 use crate::def::OpView;
@@ -29,6 +31,18 @@ fn have_types(ir: &Ir, values: &[Value], types: &[Type]) -> bool {
 }
 
 impl Env<'_> {
+    /// Runs `work`, during which types convert as `converter` says. A conversion does this by itself.
+    pub fn with_converter<T>(
+        &mut self,
+        converter: Option<Arc<dyn TypeConverter + Send>>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.converter, converter);
+        let outcome = work(self);
+        self.converter = outer;
+        outcome
+    }
+
     /// What the running conversion turns a type into; `None` if it stays.
     pub fn convert_type(&self, ty: Type) -> Option<Types> {
         self.converter.as_ref()?.convert(self.cx(), ty)

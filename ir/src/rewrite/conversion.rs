@@ -71,10 +71,9 @@ impl Conversion<'_> {
         if self.order == Order::ProducersFirst {
             driver.pending.reverse();
         }
-        let outer_converter = std::mem::replace(&mut env.converter, self.converter.clone());
         let outer_watch = std::mem::replace(&mut ir.journal.watch, Watch::NewOps);
-        let converted = driver.drain(ir, env);
-        (env.converter, ir.journal.watch) = (outer_converter, outer_watch);
+        let converted = env.with_converter(self.converter.clone(), |env| driver.drain(ir, env));
+        ir.journal.watch = outer_watch;
         converted?;
         match casts::resolve(ir, self.converter.as_deref().map(|it| it as _), driver.casts)?.first()
         {

@@ -1,6 +1,6 @@
 //! What has changed in an [`Ir`](super::Ir), for the rewrite drivers and the verifier.
 
-use super::{Handle, Op, Value};
+use super::{Op, PagedTable, Value};
 
 /// Which changes a [`Journal`] records.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -22,33 +22,35 @@ pub(crate) struct Journal {
     edits: Edits,
 }
 
-/// By an op's index, whether the op itself or the type of one of its values may have changed. By default,
-/// any may have.
+/// The ops that may have changed, in themselves or in the type of a value. By default, any may have.
 #[derive(Default)]
-pub(crate) struct Edits(Option<Vec<bool>>);
+pub(crate) struct Edits(Option<PagedTable<Op, ()>>);
 
 impl Edits {
     #[inline]
     pub(crate) fn may_include(&self, op: Op) -> bool {
-        self.0.as_ref().is_none_or(|edited| edited.get(op.index()) == Some(&true))
+        self.0.as_ref().is_none_or(|edited| edited.get(op).is_some())
     }
 }
 
 #[inline(never)]
-fn mark(marks: &mut Vec<bool>, at: usize) {
-    if marks.len() <= at {
-        marks.resize(2 * at + 1, false);
-    }
-    marks[at] = true;
+fn mark(edited: &mut PagedTable<Op, ()>, op: Op) {
+    edited.insert(op, ());
 }
 
 impl Journal {
     /// Starts to note which ops are edited.
     pub(crate) fn note_edits(&mut self) {
-        self.edits = Edits(Some(Vec::new()));
+        self.edits = Edits(Some(PagedTable::default()));
     }
 
-    /// Stops that, and gives what was noted.
+    /// Notes an edit that may concern any op.
+    #[inline]
+    pub(super) fn edit_all(&mut self) {
+        self.edits = Edits::default();
+    }
+
+    /// Stops noting, and gives what was noted.
     #[inline]
     pub(crate) fn take_edits(&mut self) -> Edits {
         std::mem::take(&mut self.edits)
@@ -57,7 +59,7 @@ impl Journal {
     #[inline]
     pub(super) fn edit(&mut self, op: Op) {
         if let Some(edited) = &mut self.edits.0 {
-            mark(edited, op.index());
+            mark(edited, op);
         }
     }
 

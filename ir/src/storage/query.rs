@@ -140,7 +140,7 @@ impl<'c> Ir<'c> {
     #[inline]
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value].ty = ty;
-        self.journal.take_edits();
+        self.journal.edit_all();
     }
 
     /// What defines the value.

@@ -61,11 +61,6 @@ impl Ir<'_> {
         self.make_room(Sizes { ops, operands, values: ops, attrs: ops, ..Sizes::default() });
     }
 
-    /// Makes room for about this many more blocks.
-    pub fn reserve_blocks(&mut self, blocks: usize) {
-        self.make_room(Sizes { blocks, ..Sizes::default() });
-    }
-
     /// Makes room for this much more, and a little to spare.
     pub(crate) fn make_room(&mut self, sizes: Sizes) {
         let ample = |size: usize| size + size / 16;

@@ -185,7 +185,7 @@ impl Ir<'_> {
             return;
         }
         if self.values.get_mut(new).map(|it| it.ty) != Some(self.ty(old)) {
-            self.journal.take_edits();
+            self.journal.edit_all();
         }
         let mut at = std::mem::replace(&mut self.values[old].first_use, NONE);
         while let Some(&UseLink { user, next, .. }) = self.use_links.get(at as usize) {

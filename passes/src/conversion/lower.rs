@@ -66,9 +66,10 @@ impl Pass for Lower {
     }
 
     fn run(&self, ir: &mut Ir, env: &mut Env, root: Op) -> Result {
-        for prepare in self.lowerings.iter().filter_map(|it| it.prepare) {
-            prepare(ir, env, root)?;
-        }
+        let mut hooks = self.lowerings.iter().filter_map(|it| it.prepare);
+        env.with_converter(Some(self.types.clone()), |env| {
+            hooks.try_for_each(|it| it(ir, env, root))
+        })?;
         let conversion = Conversion {
             verb: "lowered",
             legality: &|ir, _, op| self.legality(ir, op),

@@ -4,6 +4,7 @@
 //! A part starts and ends outside every loop, so it is called at most once for each call of the whole.
 
 use hashbrown::{HashMap, HashSet};
+use ropt_dialects::cf;
 use ropt_dialects::func::{Call, Func, Return};
 use ropt_dialects::rewriting::takes_stack;
 use ropt_ir::Severity;
@@ -25,6 +26,10 @@ const OPS_PER_CROSSING: usize = 12;
 /// The dialects whose ops are known to tie nothing to the frame, unless they [take stack](takes_stack).
 const MOVABLE_DIALECTS: [&str; 11] =
     ["affine", "arith", "cf", "func", "index", "math", "memref", "scf", "simd", "ub", "vector"];
+
+/// C's functions that may return again later, into the frame that called them.
+const RETURNING_TWICE: [&str; 6] =
+    ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "getcontext", "vfork"];
 
 /// Divides the large functions of a module, and tells whether there were any.
 pub(super) fn divide(ir: &mut Ir, env: &mut Env) -> Result<bool> {
@@ -48,12 +53,12 @@ fn divide_function(ir: &mut Ir, env: &mut Env, function: Func) -> Result<bool> {
     let (bounds, stem) = (bounds(&steps(ir, &cfg)), function.sym_name(ir).bytes(cx));
     let names = (1..).map(|number| cx.ident([stem, format!(".part.{number}").as_bytes()].concat()));
     let names = names.filter(|&name| env.symbol(name).is_none()).take(bounds.len());
-    // From the last on, what follows a part is short, and so quick to move.
+    // From the last on, the rest of a part's block is short, and so quick to split off.
     let (mut count, mut last_moved) = (0, None);
     for (&(first, end), name) in bounds.iter().zip(names.collect::<Vec<_>>()).rev() {
         let end = last_moved.filter(|&(start, _)| start == end).map_or(end, |(_, call)| call);
         if let Some(part) = Part::new(ir, first, end) {
-            last_moved = Some((first, part.move_out(ir, function, name)?));
+            last_moved = Some((first, part.move_out(ir, function, name)));
             count += 1;
         }
     }
@@ -74,8 +79,32 @@ struct Step {
     can_move: bool,
 }
 
+/// What ties ops to the frame of their function.
+#[derive(Default)]
+struct Ties {
+    is_movable_kind: OpMap<bool>,
+    /// Stack memory, and views of it. It would no longer share a slot if it were passed to a call.
+    on_stack: HashSet<Value>,
+}
+
+impl Ties {
+    /// Whether an op must stay. It is asked of producers before their users.
+    fn binds(&mut self, ir: &Ir, op: Op) -> bool {
+        if takes_stack(ir, op) || ir.operands(op).iter().any(|it| self.on_stack.contains(it)) {
+            self.on_stack.extend(ir.results(op).iter().filter(|&&it| ir.ty(it).is_memref(ir.cx())));
+            return true;
+        }
+        let returns_twice = |call: Call| RETURNING_TWICE.contains(&&*call.callee(ir).text(ir.cx()));
+        let kind = self.is_movable_kind.entry(ir.def(op));
+        !*kind.or_insert_with_key(|def| MOVABLE_DIALECTS.contains(&def.dialect()))
+            || ir.is::<Return>(op)
+            || ir.cast(op).is_some_and(returns_twice)
+    }
+}
+
 fn steps(ir: &Ir, cfg: &Cfg) -> Vec<Step> {
-    // For each block, the edges that lead past it, or back to it or past it, add up to the sum so far.
+    // A difference array: its sum up to a block counts the edges that skip the block or close a loop
+    // around it.
     let mut changes = vec![0_isize; cfg.blocks().len() + 1];
     for to in 0..cfg.blocks().len() {
         for from in cfg.predecessors(to as u32).iter().map(|&it| it as usize) {
@@ -84,7 +113,7 @@ fn steps(ir: &Ir, cfg: &Cfg) -> Vec<Step> {
             changes[end] -= 1;
         }
     }
-    let (mut steps, mut edges_around, mut is_known) = (Vec::<Step>::new(), 0, OpMap::new());
+    let (mut steps, mut edges_around, mut ties) = (Vec::<Step>::new(), 0, Ties::default());
     for (&block, change) in cfg.blocks().iter().zip(changes) {
         edges_around += change;
         for op in ir.ops(block) {
@@ -95,9 +124,7 @@ fn steps(ir: &Ir, cfg: &Cfg) -> Vec<Step> {
             }));
             let step = steps.last_mut().expect("no edge leads around the entry block");
             for inner in [op].into_iter().chain(ir.walk(op)) {
-                let known = is_known.entry(ir.def(inner));
-                let known = known.or_insert_with_key(|it| MOVABLE_DIALECTS.contains(&it.dialect()));
-                step.can_move &= *known && !takes_stack(ir, inner) && !ir.is::<Return>(inner);
+                step.can_move &= !ties.binds(ir, inner);
                 step.size += 1;
             }
         }
@@ -187,7 +214,7 @@ impl Part {
     }
 
     /// Makes it a function right after `whole`, and gives the call that takes its place.
-    fn move_out(self, ir: &mut Ir, whole: Func, name: Ident) -> Result<Op> {
+    fn move_out(self, ir: &mut Ir, whole: Func, name: Ident) -> Op {
         let (arguments, results) = (passed(ir, &self.inputs), passed(ir, &self.outputs));
         let (argument_types, result_types) = (ir.types(&arguments), ir.types(&results));
         let before = ir.block_of(self.first).expect("the op is in a block");
@@ -214,7 +241,7 @@ impl Part {
             };
             ir.replace_uses_if(output, outside, |_, used| !self.members.contains(&used.op));
         }
-        ir.inline_block(after, Cursor::End(before), &[])?;
+        cf::Br::create(ir, after, &[]);
         ir.set_cursor(Cursor::End(ir.last_block(body).expect("the part has a block")));
         Return::create(ir, &results);
 
@@ -229,7 +256,7 @@ impl Part {
                 inside.get(&ir.operand(op, index)).inspect(|&&it| ir.set_operand(op, index, it));
             }
         }
-        Ok(call)
+        call
     }
 }
 

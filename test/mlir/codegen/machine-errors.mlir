@@ -46,3 +46,11 @@ mc.func @no_such_slot {
 mc.func @huge slots [2000000000, 8] {
   x64.return
 }
+
+// -----
+
+mc.func @slot_past_31_bits {
+  // expected-error @+1 {{needs `base` to be a symbol or a place in the frame}}
+  "x64.store"() <{base = 2147483648 : i64, registers = 6 : i64, w = #x64<size q>}> : () -> ()
+  x64.return
+}

@@ -12,4 +12,5 @@
 
   "t.a"() {map = affine_map<(i) -> (i + N)>} : () -> ()
   "t.b"() : () -> memref<2xi8, affine_map<(i) -> (i * N)>>
+  "t.d"() <{never_an_alias = affine_map<(i) -> (i, N)>}> : () -> ()
   "t.c"() {shared = affine_map<() -> ()>} : () -> memref<2xi8, affine_map<(i) -> (i * 7)>>

@@ -1,6 +1,7 @@
 # Prints a program whose @work has some 3,600 ops: steps that hand on a number and a buffer.
 cat <<END
 func.func private @work.part.1(%x: i64) -> i64 attributes {no_inline} { return %x : i64 }
+func.func private @getcontext() attributes {no_inline} { return }
 func.func @work(%sum0: i64, %stop: i1) -> i64 attributes {no_inline} {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
@@ -37,11 +38,20 @@ for step in $(seq 1 180); do
     affine.yield %raised : i64
   }
 END
-  # Neither stack memory nor a way out of the function can move into a part.
+  # Stack memory, a call that may return twice and a way out of the function cannot move into a part.
+  [ "$step" = 20 ] && cat <<END
+  %brief = memref.alloca() : memref<2xi64>
+  memref.store %sum20, %brief[%one] : memref<2xi64>
+END
+  [ "$step" = 40 ] && cat <<END
+  %seen = memref.load %brief[%one] : memref<2xi64>
+  vector.print %seen : i64
+END
   [ "$step" = 70 ] && cat <<END
   %kept = memref.alloca() : memref<2xi64>
   memref.store %sum70, %kept[%one] : memref<2xi64>
 END
+  [ "$step" = 100 ] && echo "  call @getcontext() : () -> ()"
   [ "$step" = 170 ] && cat <<END
   cf.cond_br %stop, ^early, ^on
 ^early:
