@@ -102,6 +102,12 @@ fn verify_element(ir: &Ir, op: Op, base: Value, wanted: Type) -> Result {
 }
 
 fn verify_plain(ir: &Ir, op: Op, base: Value, indices: &[Value], value: Value) -> Result {
+    verify_fit(ir, op, base, value)?;
+    verify_indices(ir, op, base, indices)
+}
+
+/// Checks that a [`Load`] or a [`Store`] can move the vector `value` from or to the memref `base`. `op` is blamed.
+pub fn verify_fit(ir: &Ir, op: Op, base: Value, value: Value) -> Result {
     let (cx, lanes) = (ir.cx(), vector(ir, value));
     let memref = ir.ty(base).as_memref(cx).expect("the op declares a memref");
     let is_one_lane = lanes.shape.iter().all(|&size| size == 1) && !lanes.scalable.contains(&true);
@@ -117,8 +123,7 @@ fn verify_plain(ir: &Ir, op: Op, base: Value, indices: &[Value], value: Value) -
     let rank = lanes.shape.len();
     ensure!(ir, op, memref.shape.len() >= rank, "needs a memref of rank {rank} or more");
     let holds_vectors = memref.element.as_vector(cx).is_some();
-    verify_element(ir, op, base, if holds_vectors { ir.ty(value) } else { lanes.element })?;
-    verify_indices(ir, op, base, indices)
+    verify_element(ir, op, base, if holds_vectors { ir.ty(value) } else { lanes.element })
 }
 
 fn verify_load(ir: &Ir, op: Load) -> Result {

@@ -15,7 +15,7 @@ mod transfer;
 mod types;
 
 pub use access::{
-    CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Scatter, Store,
+    CompressStore, ExpandLoad, Gather, Load, MaskedLoad, MaskedStore, Scatter, Store, verify_fit,
 };
 pub use casts::{BitCast, ShapeCast, TypeCast};
 pub use contract::{Contract, Fma, IteratorKind, OuterProduct};

@@ -86,12 +86,23 @@ fn signature<'c>(ir: &Ir<'c>, op: Op) -> Option<&'c crate::FunctionType> {
     Some(ir.def(op).interface::<FunctionLike>()?.signature(ir, op))
 }
 
+/// The lines of what a run printed. A pass may move an allocation, so addresses do not count.
+pub(super) fn lines_without_addresses(output: &[u8]) -> Vec<String> {
+    let masked = |line: &str| {
+        let words = line
+            .split(' ')
+            .map(|word| if word.starts_with("0x") && word.len() > 10 { "ADDRESS" } else { word });
+        words.collect::<Vec<_>>().join(" ")
+    };
+    String::from_utf8_lossy(output).split_inclusive('\n').map(masked).collect()
+}
+
 /// All that can be seen of one run. The run's results are the numbers that left the function.
 struct Trace {
     arguments: Vec<Datum>,
     run: Run,
     types: Vec<Type>,
-    output: Vec<u8>,
+    output: String,
     keeps_promises: bool,
 }
 
@@ -127,6 +138,7 @@ impl Trace {
         let run = Run { results: ending.map(|_| seen), precision: interpreter.precision() };
         let keeps_promises = interpreter.broken_promise().is_none();
         drop(interpreter);
+        let output = lines_without_addresses(&output).concat();
         Some(Self { arguments, run, types, output, keeps_promises })
     }
 
@@ -150,7 +162,7 @@ impl Trace {
                 .then(|| format!("before, {}; now, {}", ending(self), ending(new)));
         };
         if self.output != new.output {
-            let [old, new] = [self, new].map(|it| String::from_utf8_lossy(&it.output));
+            let (old, new) = (&self.output, &new.output);
             return Some(format!("it printed {old:?}, and now prints {new:?}"));
         } else if self.types != new.types {
             return Some("it makes other calls, or gives a memref of another size".into());

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::compare_functions;
+use super::functions::{compare_functions, lines_without_addresses};
 use crate::interpret::{FaultKind, Halt, Interpreter, Precision};
 use crate::parse::parse_text;
 use crate::pass::{Observer, Pass};
@@ -50,8 +50,7 @@ impl Behaviour {
         let (fuel_used, precision) = (fuel - interpreter.fuel, interpreter.precision());
         let broken_promise = interpreter.broken_promise();
         drop(interpreter);
-        let lines =
-            String::from_utf8_lossy(&output).split_inclusive('\n').map(without_addresses).collect();
+        let lines = lines_without_addresses(&output);
         Ok(Self { lines, ending, fuel_used, precision, broken_promise })
     }
 
@@ -88,14 +87,6 @@ impl Behaviour {
             _ => return None,
         })
     }
-}
-
-/// A pass may move an allocation, so printed addresses do not count.
-fn without_addresses(line: &str) -> String {
-    let words = line
-        .split(' ')
-        .map(|word| if word.starts_with("0x") && word.len() > 10 { "ADDRESS" } else { word });
-    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Adds a halt's message and notes, as notes.

@@ -22,7 +22,7 @@ use crate::transforms::{
 
 /// `--optimize`.
 pub const PASS: PassDef =
-    PassDef::new("optimize", "Inline, clean up, and reshape loops for the target", |_| {
+    PassDef::new("optimize", "Inlines, cleans up, and reshapes loops for the target", |_| {
         Ok(Box::new(Optimize::default()))
     });
 

@@ -55,9 +55,11 @@ impl Inputs {
                     .filter(|line| !line.trim_start().starts_with("//") && !line.is_empty());
                 texts.push(code.map(|line| format!("{line}\n")).collect());
                 let symbols = Symbols::new(&ir, ir.root()).unwrap_or_default();
-                let functions = ir.ops(ir.body()).filter(|&op| {
-                    ir.operands(op).is_empty() && ir.has(op, ropt::def::Traits::ISOLATED)
-                });
+                // Where values flow between the top-level ops, one cannot stand alone.
+                let are_apart = ir.ops(ir.body()).all(|op| ir.results(op).is_empty());
+                let functions = ir
+                    .ops(ir.body())
+                    .filter(|&op| are_apart && ir.has(op, ropt::def::Traits::ISOLATED));
                 texts.extend(functions.flat_map(|op| alone(&ir, &symbols, op)));
             }
         }

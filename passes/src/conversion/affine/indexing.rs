@@ -38,6 +38,7 @@ pub(super) fn lower_store(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
 
 pub(super) fn lower_vector_load(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     let view = affine::VectorLoad::assume(op);
+    vector::verify_fit(ir, op, view.memref(ir), ir.result(op))?;
     let indices = subscript(ir, op, view.map(ir), affine::VectorLoad::INDICES);
     ir.rewrite(op, &vector::Load::describe(ir.cx(), view.memref(ir), &indices));
     Ok(())
@@ -45,6 +46,7 @@ pub(super) fn lower_vector_load(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
 
 pub(super) fn lower_vector_store(ir: &mut Ir, _: &mut Env, op: Op) -> Outcome {
     let view = affine::VectorStore::assume(op);
+    vector::verify_fit(ir, op, view.memref(ir), view.value(ir))?;
     let indices = subscript(ir, op, view.map(ir), affine::VectorStore::INDICES);
     ir.rewrite(op, &vector::Store::describe(ir.cx(), view.value(ir), view.memref(ir), &indices));
     Ok(())

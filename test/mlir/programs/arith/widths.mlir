@@ -26,6 +26,13 @@ func.func @scale(%x: f16, %wide: f32, %by: f8E8M0FNU) -> (f32, bf16) attributes 
   return %larger, %smaller : f32, bf16
 }
 
+func.func @widen_scale(%scale: f8E8M0FNU) -> (f16, bf16, f64) attributes {no_inline} {
+  %half = arith.extf %scale : f8E8M0FNU to f16
+  %brain = arith.extf %scale : f8E8M0FNU to bf16
+  %double = arith.extf %scale : f8E8M0FNU to f64
+  return %half, %brain, %double : f16, bf16, f64
+}
+
 func.func @main() {
   %c3 = arith.constant 3 : index
   %mark = arith.constant 77 : i8
@@ -55,5 +62,13 @@ func.func @main() {
   vector.print %larger : f32
   // CHECK: 1.5
   vector.print %smaller : bf16
+
+  %half, %brain, %double = call @widen_scale(%by) : (f8E8M0FNU) -> (f16, bf16, f64)
+  // CHECK: 1024
+  vector.print %half : f16
+  // CHECK: 1024
+  vector.print %brain : bf16
+  // CHECK: 1024
+  vector.print %double : f64
   return
 }

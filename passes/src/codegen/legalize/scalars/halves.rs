@@ -12,7 +12,7 @@ use ropt_ir::prelude::*;
 use super::conversions::to_float;
 use crate::codegen::legalize::formula::{Num, formula};
 use crate::codegen::legalize::library::outline;
-use crate::codegen::legalize::types::SCALE;
+use crate::codegen::legalize::types::{SCALE, is_half};
 use crate::codegen::legalize::{custom_rule, expand, floats};
 
 const BY_BITS: &str = "is done on its bits";
@@ -39,7 +39,9 @@ pub(super) fn legalize(ir: &mut Ir, env: &mut Env, op: Op, half: Type) -> Outcom
     let result = if is(&[ExtF::DEF, TruncF::DEF]) && [from, ty].contains(&Type::F32) {
         return convert(ir, env, op, half);
     } else if is(&[ExtF::DEF]) {
-        formula(ir, [input], |[x]| x.cast(ExtF::build, Type::F32).cast(ExtF::build, ty))
+        // A scale widens to a half too.
+        let onward: Cast = if is_half(ty) { TruncF::build } else { ExtF::build };
+        formula(ir, [input], |[x]| x.cast(ExtF::build, Type::F32).cast(onward, ty))
     } else if is(&[TruncF::DEF]) {
         formula(ir, [input], |[x]| single_rounded_to_odd(x).cast(TruncF::build, ty))
     } else if is(&[Fma::DEF]) {
