@@ -53,8 +53,8 @@ fn rejected_parts(count: usize) -> String {
 
 fn floats(count: usize) -> String {
     let mut text = format!("memref.global @table : memref<{count}xf32> = dense<[0.5");
-    (1..count).for_each(|at| _ = write!(text, ", {:e}", (at as f32).sin() + 2.0));
-    text.replace(", 2e0", ", 2.0") + "]>\n"
+    (1..count).for_each(|at| _ = write!(text, ", {:?}", (at as f32).sin() + 2.0));
+    text + "]>\n"
 }
 
 pub fn table() -> Result<(), Box<dyn Error>> {
@@ -76,8 +76,9 @@ pub fn table() -> Result<(), Box<dyn Error>> {
     ];
     for (name, text, flags, is_shared) in shared.into_iter().chain(own).chain(others) {
         std::fs::write(folder.path().join("in.mlir"), text)?;
+        let output = if flags == "--interpret" { "" } else { "-o out" };
         let time = |program, more| {
-            race::best_time(folder.path(), program, &format!("in.mlir -o out {flags} {more}"))
+            race::best_time(folder.path(), program, &format!("in.mlir {output} {flags} {more}"))
         };
         let ours = time(ROPT, "")?;
         let ratio = |other: std::time::Duration| format!("{:.1}x", other.div_duration_f64(ours));
