@@ -151,6 +151,10 @@ impl<'a> Job<'a> {
             execute::require_main(ir)?;
         }
         if let (Goal::Assembly | Goal::Run, Some(backend)) = (goal, backend) {
+            // A program that is run would inherit the setting.
+            if *goal == Goal::Assembly {
+                grow_by_small_pages();
+            }
             let emit = || backend.emit(&self.manager, ir, reports);
             return Ok(self.step("passes and assembly", emit)?.into_pieces());
         }
@@ -170,6 +174,13 @@ impl<'a> Job<'a> {
         pieces.push("\n".into());
         Ok(pieces)
     }
+}
+
+/// Huge pages speed up parsing, which fills them. The back end keeps a little of many sizes on each thread, so they
+/// would add a seventh to its peak. A refusal costs only that.
+fn grow_by_small_pages() {
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(true).ok();
 }
 
 /// The ranges between the markers. Further dashes belong to a marker.
