@@ -51,7 +51,7 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     print_pieces(ir, op, options).concat()
 }
 
-/// What [`print`] gives, in pieces. That saves copying a long text which is only to be written out.
+/// What [`print()`] gives, in pieces. That saves copying a long text which is only to be written out.
 pub fn print_pieces(ir: &Ir, op: Op, options: &PrintOptions) -> Vec<String> {
     let mut printer = Printer::new(ir.cx(), options.clone());
     // Laying out to a width needs each line's final text.
