@@ -21,6 +21,7 @@ pub fn decode_float(ty: Type, bits: u64) -> Option<f64> {
             FloatFormat::BF16 => convert::<BFloat, Double>,
             FloatFormat::F8E5M2 => convert::<Float8E5M2, Double>,
             FloatFormat::F8E4M3FN => convert::<Float8E4M3FN, Double>,
+            scale @ FloatFormat::F8E8M0FNU => return Some(scale.to_f64(bits.into())),
             _ => return None,
         },
     };
